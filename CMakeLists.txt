@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(emp VERSION 0.1.0 LANGUAGES CXX)
+
+option(EMP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EMP_WARNINGS_AS_ERRORS "Fail on warnings in the project's own code" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree mirrors an installation, so apps find the shipped configs the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/emp")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/emp/configs" SYMBOLIC)
+
+find_package(Torch 2.10 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+include(cmake/EmpTargets.cmake)
+
+add_subdirectory(src)
+add_subdirectory(apps)
+if(EMP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

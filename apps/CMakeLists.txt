@@ -1,0 +1,15 @@
+add_library(emp_cli STATIC cli.cpp)
+target_link_libraries(emp_cli PUBLIC emp::emp CLI11::CLI11)
+target_compile_definitions(emp_cli PRIVATE EMP_VERSION="${PROJECT_VERSION}")
+emp_compile_options(emp_cli)
+
+foreach(app emp_train emp_eval emp_solve emp_bench)
+  add_executable(${app} ${app}.cpp)
+  target_link_libraries(${app} PRIVATE emp_games emp_cli)
+  emp_compile_options(${app})
+endforeach()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+target_sources(emp_bench PRIVATE ${benchmarks})
+target_include_directories(emp_bench PRIVATE . "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(emp_bench PRIVATE hwy::hwy)

@@ -1,0 +1,129 @@
+#include "bench/benchmarks.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <format>
+#include <limits>
+
+#include <spdlog/spdlog.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include "bench/fma_peak.hpp"
+#include "emp/core/device.hpp"
+#include "emp/learners/emp/learner.hpp"
+#include "emp/run/experiment.hpp"
+
+namespace emp::bench {
+namespace {
+
+using Job = std::function<void()>;
+
+/// Each job's best time in seconds. The jobs take turns, so that all meet the same machine.
+std::vector<double> race(const std::vector<Job>& jobs) {
+  constexpr int rounds = 5;
+  constexpr double seconds_a_turn = 0.04;
+  std::vector best(jobs.size(), std::numeric_limits<double>::infinity());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      const Stopwatch stopwatch;
+      int calls = 0;
+      for (; stopwatch.seconds() < seconds_a_turn; ++calls) jobs[i]();
+      best[i] = std::min(best[i], stopwatch.seconds() / calls);
+    }
+  }
+  return best;
+}
+
+/// The arithmetic of the matrix products alone: six for each hidden layer, and five for the first.
+double operations_a_row(const MlpShape& shape) {
+  return 2.0 * shape.width * (5 * shape.inputs + 6 * shape.width * (shape.depth - 1));
+}
+
+/// The value, the input gradient, and the parameter gradient of both.
+Job operation(const MlpShape& shape, Backend backend, int64_t rows) {
+  const RandomStream random(Purpose::checks);
+  const Mlp network(shape, backend, random, at::kFloat);
+  const Box cube{std::vector(1 + shape.inputs, -1.0), std::vector(1 + shape.inputs, 1.0)};
+  const Tensor cotangents = sample_box(cube, random, rows).to(at::kFloat);
+  const Tensor inputs = cotangents.slice(1, 1).contiguous();
+  return
+      [=] { torch::autograd::grad({network.jets(inputs)}, {network.parameters()}, {cotangents}); };
+}
+
+std::string operation_table(int threads) {
+  std::atomic<double> peak_operations = 0;
+  const Job peak = [&] {
+    parallel_ranges(threads, 1,
+                    [&](int64_t, int64_t) { peak_operations = threads * run_fma_loop(1'000'000); });
+  };
+  std::string table =
+      std::format("Fused operation, forward and backward, on {} with {} thread(s)\n",
+                  vector_target_name(), threads) +
+      "  network            rows   us/row  GFLOP/s  FMA peak  of peak  autograd us/row  speed-up\n";
+  const MlpShape usual{.inputs = 13};
+  const std::vector<std::pair<MlpShape, int64_t>> cases{
+      {usual, 128},
+      {usual, 1280},
+      {usual, 4096},
+      {usual, 121'000},
+      {{.inputs = 5}, 4096},
+      {{.inputs = 13, .width = 32}, 4096},
+      {{.inputs = 13, .width = 128}, 4096},
+      {{.inputs = 13, .activation = Activation::relu}, 4096},
+      {{.inputs = 13, .activation = Activation::sin}, 4096}};
+  for (const auto& [shape, rows] : cases) {
+    const std::vector<double> seconds = race(
+        {operation(shape, Backend::fused, rows), operation(shape, Backend::reference, rows), peak});
+    const auto count = static_cast<double>(rows);
+    const double rate = operations_a_row(shape) * count / seconds[0];
+    const double peak_rate = peak_operations / seconds[2];
+    const std::string name =
+        std::format("{}-{}x{} {}", shape.inputs, shape.depth, shape.width,
+                    activation_names.at(static_cast<std::size_t>(shape.activation)));
+    table += std::format("  {:<15}{:>8}{:>9.3f}{:>9.0f}{:>10.0f}{:>8.0f}%{:>17.3f}{:>9.1f}x\n",
+                         name, rows, 1e6 * seconds[0] / count, rate / 1e9, peak_rate / 1e9,
+                         100 * rate / peak_rate, 1e6 * seconds[1] / count, seconds[1] / seconds[0]);
+  }
+  return table;
+}
+
+/// `steps` steps of the main stage, with their share of the rollouts.
+Job training(const Experiment& experiment, Backend backend, int steps) {
+  EmpSettings settings = experiment.emp;
+  settings.network.backend = backend;
+  settings.training.steps = steps;
+  settings.training.validation_starts = 0;
+  const auto log = std::make_shared<TrainingLog>();
+  const auto learner = std::make_shared<EmpLearner>(experiment.game, settings, 0, at::kCPU, *log);
+  return [log, learner] { learner->train_pinn(); };
+}
+
+std::string step_table() {
+  std::string table =
+      "Training step, with its share of the rollouts\n"
+      "  config      profile  fused ms  reference ms  speed-up\n";
+  for (const auto& [name, profile, steps] : {std::tuple{"case1.yaml", "fast", 100},
+                                             {"case2.yaml", "fast", 100},
+                                             {"case3.yaml", "fast", 100},
+                                             {"case1.yaml", "paper", 10}}) {
+    Config config = Config::read(find_config(name));
+    config.set(std::format("profile={}", profile));
+    const Experiment experiment = Experiment::from(config);
+    const std::vector<double> seconds = race({training(experiment, Backend::fused, steps),
+                                              training(experiment, Backend::reference, steps)});
+    table +=
+        std::format("  {:<12}{:<7}{:>10.3f}{:>14.3f}{:>9.1f}x\n", name, profile,
+                    1e3 * seconds[0] / steps, 1e3 * seconds[1] / steps, seconds[1] / seconds[0]);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string run_benchmarks(const CommandOptions& options) {
+  const int threads = use_threads(options.threads);
+  spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
+  return operation_table(threads) + "\n" + step_table();
+}
+
+}  // namespace emp::bench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "emp/run/commands.hpp"
+
+namespace emp::bench {
+
+/// Times the fused operation and the training step against their references, as tables.
+std::string run_benchmarks(const CommandOptions& options);
+
+}  // namespace emp::bench

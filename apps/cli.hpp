@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "emp/run/commands.hpp"
+
+namespace emp {
+
+/// The command line that all apps share.
+class CommandLine {
+ public:
+  /// With `--threads`, `--device`, `--quiet`, `--help` and `--version`.
+  CommandLine(const std::string& name, const std::string& description);
+
+  void add_config();
+  void add_starts();
+  /// `--out`, `--set` and `--seed`.
+  void add_run_options();
+
+  /// Parses the arguments, prints what `command` returns, and gives the exit status: 2 for bad
+  /// input and 1 for a failed run.
+  int run(int argc, char** argv, const std::function<std::string(const CommandOptions&)>& command);
+
+  CLI::App app;
+  CommandOptions options;
+
+ private:
+  bool is_quiet_ = false;
+};
+
+}  // namespace emp

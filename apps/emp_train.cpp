@@ -1,0 +1,12 @@
+#include "cli.hpp"
+
+int main(int argc, char** argv) {
+  emp::CommandLine cli("emp_train",
+                       "Trains a controller for a game, scores it against the ground truth, and "
+                       "writes a run folder.");
+  cli.add_config();
+  cli.app.add_option("--method", cli.options.method, "The learner [emp]");
+  cli.app.add_option("--profile", cli.options.profile, "fast or paper [fast]");
+  cli.add_run_options();
+  return cli.run(argc, argv, emp::train_run);
+}

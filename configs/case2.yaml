@@ -1,0 +1,15 @@
+# Case 2 of the EMP paper: two cars meet on a narrow road.
+game:
+  name: narrow_road
+  horizon: 3.0
+  controls: {omega: [-1, 1], u: [-5, 10]}
+  starts: {px: [15, 20], py: [2.25, 3.75], psi: [-0.01745329252, 0.01745329252], v: [18, 25]}
+  domain: {px: [15, 90], py: [0, 6], psi: [-0.15, 0.18], v: [18, 25]}
+
+network:
+  cost_scale: 20
+
+profiles:
+  paper:
+    losses: {boundary: 6000, value: 2, gradient: 0.65}
+    refinement: {cycles: 5}

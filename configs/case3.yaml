@@ -1,0 +1,19 @@
+# Case 3 of the EMP paper: two drones cross the same airspace.
+game:
+  name: drones
+  horizon: 4.0
+  controls: {psi: [-0.05, 0.05], phi: [-0.05, 0.05], tau: [7.81, 11.81]}
+  starts: {px: [0, 1], py: [0, 1], pz: [-0.1, 0.1], vx: [2, 4], vy: [2, 4], vz: [0, 0.1]}
+  domain: {px: [0, 15.5], py: [0, 15.5], pz: [-1.8, 2], vx: [0.3, 4.5], vy: [0.3, 4.5], vz: [-1.8, 1.8]}
+
+bvp:
+  seed_steps: 100  # The drones close slowly, so a coarse descent still sees their encounter.
+
+network:
+  cost_scale: 300
+
+profiles:
+  paper:
+    residual: {states: 40000}
+    losses: {boundary: 7000, value: 1.25, gradient: 0.125}
+    refinement: {cycles: 80}

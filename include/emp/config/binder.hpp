@@ -1,0 +1,95 @@
+#pragma once
+
+#include <initializer_list>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "emp/core/vec.hpp"
+
+namespace emp {
+
+class Config;
+
+/// The values that a number may take.
+struct Range {
+  double lowest = -std::numeric_limits<double>::infinity();
+  double highest = std::numeric_limits<double>::infinity();
+  bool excludes_lowest = false;
+};
+inline constexpr Range positive{.lowest = 0, .excludes_lowest = true};
+inline constexpr Range non_negative{.lowest = 0};
+inline constexpr Range fraction{.lowest = 0, .highest = 1};
+
+/// Ties config keys to variables. A variable keeps its default unless the config sets its key.
+///
+///     struct Options {
+///       int steps = 100;
+///       void parameters(Binder bind) { bind("steps", steps, {1, 1e9}); }
+///     };
+///
+/// That one line parses the key, checks it, offers it as a correction for typing errors and writes
+/// it to the resolved config. Copies and sections share their state.
+class Binder {
+ public:
+  explicit Binder(const Config& config);
+
+  /// A binder for the keys under `name`.
+  Binder section(std::string_view name) const;
+
+  void operator()(std::string_view key, double& value, Range range = {}) const;
+  void operator()(std::string_view key, int& value, Range range = {}) const;
+  void operator()(std::string_view key, bool& value) const;
+  void operator()(std::string_view key, std::span<double> values, Range range = {}) const;
+  template <int N>
+  void operator()(std::string_view key, Vec<double, N>& values, Range range = {}) const {
+    (*this)(key, std::span(values.items, N), range);
+  }
+
+  /// One of `names`.
+  void operator()(std::string_view key, std::string& value,
+                  const std::vector<std::string>& names) const;
+
+  /// An enumeration, with its values' names in order.
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void operator()(std::string_view key, Enum& value, const std::vector<std::string>& names) const {
+    std::string name = names.at(static_cast<std::size_t>(value));
+    (*this)(key, name, names);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (names[i] == name) value = static_cast<Enum>(i);
+    }
+  }
+
+  /// Lets `shared` set `key` too, as `u` sets both `u_1` and `u_2`. Call it before binding `key`.
+  void alias(std::string_view key, std::string_view shared) const;
+
+  /// Whether the config sets `key`.
+  bool has(std::string_view key) const;
+
+  /// Makes `finish` refuse a config that does not set `key`.
+  void require(std::string_view key) const;
+
+  /// Throws an InputError that names the key and where it was set.
+  [[noreturn]] void refuse(std::string_view key, std::string_view why) const;
+
+  /// Throws for a missing key that nothing can go on without, and points at a likely misspelling.
+  [[noreturn]] void refuse_missing(std::string_view key) const;
+
+  /// Refuses keys that nothing has bound, and then required keys that are missing.
+  void finish() const;
+
+  /// Every setting of this section, as bound so far, in YAML that reads back to the same values.
+  std::string to_yaml() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+  std::string prefix_;
+};
+
+}  // namespace emp

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emp {
+
+/// One setting as it was typed.
+struct Entry {
+  std::vector<std::string> items;  ///< One item, unless it is a list.
+  bool is_list = false;
+  std::string origin;  ///< `file:line`, or the command-line flag.
+  int layer = 0;       ///< Where two keys set the same thing, the higher layer wins.
+};
+
+/// Settings as typed, by dotted key. A Binder gives them their types and checks them.
+///
+/// Later layers win: the file, then its section `profiles.NAME`, then the command line.
+class Config {
+ public:
+  /// Reads YAML. `source` names it in messages.
+  static Config parse(const std::string& yaml, const std::string& source);
+  static Config read(const std::filesystem::path& file);
+
+  /// Applies one `section.key=value`, where the value is YAML.
+  void set(const std::string& assignment, const std::string& flag = "--set");
+
+  /// The names under `profiles:`, each with its origin.
+  std::map<std::string, std::string> profiles() const;
+
+  /// These settings with `profiles.NAME` applied, and all other profiles dropped.
+  Config with_profile(std::string_view name) const;
+
+  /// The keys that only one of the two sets, or that they set to different text.
+  std::vector<std::string> differences(const Config& other) const;
+
+  const Entry* find(const std::string& key) const;
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+  const std::string& source() const { return source_; }
+
+ private:
+  std::map<std::string, Entry> entries_;
+  std::string source_;
+  int overrides_ = 0;
+};
+
+/// `name` itself if that is a file, else the shipped config of that name.
+std::filesystem::path find_config(const std::filesystem::path& name);
+
+}  // namespace emp

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace emp {
+
+/// The file's bytes. Throws InputError if it cannot be read, or is larger than `max_mebibytes`.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_mebibytes);
+
+/// Writes a temporary file and renames it, so that a reader never sees half of the content.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// `EMP_CACHE_DIR`, or `emp` in the user's cache folder.
+std::filesystem::path cache_folder();
+
+}  // namespace emp

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "emp/core/portable.hpp"
+
+namespace emp {
+
+/// Calls `body(begin, end)` on equal shares of [0, count), each of at least `grain` items.
+void parallel_ranges(int64_t count, int64_t grain,
+                     const std::function<void(int64_t, int64_t)>& body);
+
+/// Calls `task(i)` for each i in [0, count). Threads claim tasks one by one, so their cost may
+/// vary.
+void parallel_tasks(int64_t count, const std::function<void(int64_t)>& task);
+
+}  // namespace emp

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+/// Marks a function that runs on the CPU and, in a CUDA build, on the GPU.
+#ifdef __CUDACC__
+#define EMP_HD __host__ __device__
+#else
+#define EMP_HD
+#endif
+
+namespace emp {
+
+using std::int64_t;
+using std::uint64_t;
+
+/// Players are indexed from 0 in code, and from 1 in names such as `d_1`.
+inline constexpr int num_players = 2;
+
+}  // namespace emp

@@ -1,0 +1,41 @@
+#pragma once
+
+/// Equilibria for many starts, and the test set. Only evaluation and `emp_solve` use them.
+
+#include "emp/games/batched.hpp"
+#include "emp/solvers/bvp.hpp"
+
+namespace emp {
+
+/// Doubles on the CPU, with a row for each start and S sample times. Failed rows hold NaN.
+struct GroundTruth {
+  Tensor starts;       ///< [N, x]
+  Tensor statuses;     ///< BvpStatus: [N]
+  Tensor states;       ///< [N, S, x]
+  Tensor controls;     ///< [N, S, u]
+  Tensor costs_to_go;  ///< [N, S, P]
+  Tensor least_gaps;   ///< [N]
+  Tensor seconds;      ///< [N]
+
+  Tensor is_solved() const { return statuses.eq(static_cast<int>(BvpStatus::converged)); }
+  Tensor is_safe() const { return least_gaps.gt(0); }
+};
+
+/// Solves each of `starts` [N, x], in parallel.
+GroundTruth solve_starts(const Game& game, const BvpSettings& settings, const Tensor& starts);
+
+/// Starts `first` to `first + count` of the test stream. It depends on no seed, and shares no
+/// numbers with training or validation.
+Tensor test_starts(const GameInfo& info, int64_t count, int64_t first = 0);
+
+/// Solves along the test stream until `wanted` starts are collision-free, or `max_attempts` are
+/// spent.
+GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int64_t wanted,
+                              int64_t max_attempts);
+
+/// `solve()`, or its result from the user's cache. The key covers `request`, which must name the
+/// solver's settings and the starts, as well as the game's settings and its compiled code.
+GroundTruth cached_ground_truth(const Game& game, const std::string& request,
+                                const std::function<GroundTruth()>& solve);
+
+}  // namespace emp

@@ -1,0 +1,50 @@
+#pragma once
+
+/// A game's queries on tensors, in their precision and on their device. No autograd flows through
+/// them. Shapes use N for rows, P for players, and x and u for the joint sizes.
+
+#include "emp/core/tensors.hpp"
+#include "emp/games/game.hpp"
+
+namespace emp {
+
+/// A batch of points of the game's space-time.
+struct States {
+  Tensor times;   ///< [N]
+  Tensor values;  ///< [N, x]
+
+  int64_t size() const { return values.size(0); }
+};
+
+/// [N, u], from costates [P, N, x]. Where `ignores_cost` [P, N] is true, l is left out.
+Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
+                        const Tensor& ignores_cost = {});
+
+struct RateTensors {
+  Tensor dynamics;       ///< f: [N, x]
+  Tensor running_costs;  ///< l: [P, N]
+  Tensor penalties;      ///< P: [P, N]
+};
+RateTensors rates(const Game& game, const States& at, const Tensor& controls);
+
+/// c: [P, N].
+Tensor constraints(const Game& game, const States& at);
+
+/// The jets of g: [P, N, 2 + x].
+Tensor terminal_costs(const Game& game, const Tensor& states);
+
+/// Writes the states after one control period into `next_states`.
+void advance(const Game& game, const States& at, const Tensor& controls, const Hold& hold,
+             const Tensor& next_states);
+
+struct OutcomeTensors {
+  Tensor values;     ///< [N, outcome_size], in the order of OutcomeLayout.
+  Tensor jacobians;  ///< [N, differentiated × directions], or undefined.
+};
+OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
+                        const Hold& hold, Derivatives derivatives);
+
+/// Points `first` to `first + count` of a uniform sample of the box, as doubles: [count, size].
+Tensor sample_box(const Box& box, const RandomStream& random, int64_t count, int64_t first = 0);
+
+}  // namespace emp

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "emp/config/binder.hpp"
+#include "emp/core/box.hpp"
+#include "emp/games/queries.hpp"
+
+namespace emp {
+
+/// What a game's class and config say about it, as run-time data.
+struct GameInfo {
+  std::string name;
+  std::vector<std::string> state_names;
+  std::vector<std::string> control_names;
+  std::vector<std::string> constraint_names;
+  std::vector<int> control_owners;  ///< The player that sets each control.
+  std::vector<bool> is_periodic;    ///< For each state. The period is 2π.
+  bool is_symmetric = false;        ///< The class claims it, and the bounds and domain agree.
+
+  double horizon = 0;
+  Box controls;
+  Box starts;  ///< The paper's X_GT.
+  Box domain;  ///< The paper's X_HJ.
+
+  /// Constant joint controls, at least one near each equilibrium.
+  std::vector<std::vector<double>> guesses;
+
+  std::string settings;        ///< The resolved `game:` section, as YAML.
+  const void* code = nullptr;  ///< An address in the binary that holds the game's code.
+
+  int num_states() const { return static_cast<int>(state_names.size()); }
+  int num_controls() const { return static_cast<int>(control_names.size()); }
+  int num_constraints() const { return static_cast<int>(constraint_names.size()); }
+  OutcomeLayout outcome_layout() const { return {num_states()}; }
+  int num_directions(Derivatives derivatives) const {
+    if (derivatives == Derivatives::none) return 0;
+    return num_states() + (derivatives == Derivatives::by_states ? 0 : num_controls());
+  }
+  int outcome_size() const { return outcome_layout().least_gap(num_constraints()); }
+};
+
+/// A state's or control's name without its player's suffix: `u` for `u_1` and `u_2`.
+std::string shared_name(const std::string& name);
+
+/// A game's batched queries in one precision.
+template <class T>
+class GameKernels {
+ public:
+  virtual ~GameKernels() = default;
+  virtual void run(const Launch& launch, const OptimalControls<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Rates<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Constraints<T>& query) const = 0;
+  virtual void run(const Launch& launch, const TerminalCosts<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Advance<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Outcomes<T>& query) const = 0;
+};
+
+/// A configured game with its type erased. Solvers and learners are compiled once, against this.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  virtual const GameInfo& info() const = 0;
+
+  template <template <class> class Query, class T>
+  void run(const Launch& launch, const Query<T>& query) const {
+    kernels(T()).run(launch, query);
+  }
+
+  virtual void expand(const Expansion& expansion) const = 0;
+
+  /// Writes the Hessians of the terminal costs: [players, x, x].
+  virtual void terminal_hessians(const double* state, double* hessians) const = 0;
+
+ private:
+  virtual const GameKernels<float>& kernels(float) const = 0;
+  virtual const GameKernels<double>& kernels(double) const = 0;
+};
+
+/// Builds the game that `game.name` names, and binds the rest of the `game:` section.
+std::shared_ptr<const Game> make_game(const Binder& config);
+
+namespace detail {
+
+using GameFactory = std::shared_ptr<const Game> (*)(const std::string& name, const Binder& section);
+
+bool register_game(const char* name, GameFactory factory) noexcept;
+
+/// Binds the horizon and the three boxes, and fills in what follows from them.
+void bind_geometry(const Binder& section, GameInfo& info);
+
+}  // namespace detail
+}  // namespace emp

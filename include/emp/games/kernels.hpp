@@ -1,0 +1,151 @@
+#pragma once
+
+/// The answer to each query of `queries.hpp` for one row, for any game and on either device.
+
+#include <limits>
+
+#include "emp/games/optimal_control.hpp"
+#include "emp/games/queries.hpp"
+
+namespace emp::detail {
+
+template <class T>
+inline constexpr T infinity = std::numeric_limits<T>::infinity();
+
+/// Integrates one control period, and calls `visit(t, x)` at the midpoint of each substep.
+template <class G, class D, class Visit>
+EMP_HD StateOf<G, D> integrate(const G& game, D time, StateOf<G, D> x, const ControlOf<G, D>& u,
+                               const Hold& hold, Visit&& visit) {
+  const double step = hold.duration / hold.substeps;
+  for (int substep = 0; substep < hold.substeps; ++substep) {
+    auto rates = game.dynamics(time, x, u);
+    StateOf<G, D> midpoint;
+    for (int i = 0; i < num_states<G>; ++i) midpoint[i] = x[i] + rates[i] * (step / 2);
+    visit(time + step / 2, midpoint);
+    rates = game.dynamics(time + step / 2, midpoint, u);
+    for (int i = 0; i < num_states<G>; ++i) x[i] += rates[i] * step;
+    time = time + step;
+  }
+  return x;
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
+  const auto counts_cost = [&](int player) {
+    return query.ignores_cost.data == nullptr || !*query.ignores_cost(player, row);
+  };
+  const T time = *query.at.times[row];
+  const T* state = query.at.states[row];
+  optimal_control<0>(model, time, state, query.costates(0, row), counts_cost(0),
+                     query.controls[row]);
+  optimal_control<1>(model, time, state, query.costates(1, row), counts_cost(1),
+                     query.controls[row]);
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const Rates<T>& query, int64_t row) {
+  const Plain<T> time = *query.at.times[row];
+  const auto x = as_constants<Plain<T>, num_states<G>>(query.at.states[row]);
+  const auto u = as_constants<Plain<T>, num_controls<G>>(query.controls[row]);
+  const auto rates = model.game.dynamics(time, x, u);
+  for (int i = 0; i < num_states<G>; ++i) query.dynamics[row][i] = rates[i].value;
+  for (int player = 0; player < num_players; ++player) {
+    *query.running_costs(player, row) = model.game.running_cost(player, time, x, u).value;
+    *query.penalties(player, row) = model.penalty(player, time, x).value;
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const Constraints<T>& query, int64_t row) {
+  const Plain<T> time = *query.at.times[row];
+  const auto x = as_constants<Plain<T>, num_states<G>>(query.at.states[row]);
+  for (int player = 0; player < num_players; ++player) {
+    *query.values(player, row) = model.constraint(player, time, x).value;
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const TerminalCosts<T>& query, int64_t row) {
+  const auto x = as_variables<Dual<T, num_states<G>>, num_states<G>>(query.states[row]);
+  for (int player = 0; player < num_players; ++player) {
+    const auto cost = model.game.terminal_cost(player, x);
+    T* out = query.jets(player, row);
+    out[jet::value] = cost.value;
+    out[jet::time] = 0;
+    for (int i = 0; i < num_states<G>; ++i) out[jet::gradient + i] = cost.d[i];
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const Advance<T>& query, int64_t row) {
+  using D = Plain<T>;
+  const auto next = integrate(model.game, D(*query.at.times[row]),
+                              as_constants<D, num_states<G>>(query.at.states[row]),
+                              as_constants<D, num_controls<G>>(query.controls[row]), query.hold,
+                              [](const D& /*time*/, const StateOf<G, D>& /*x*/) {});
+  for (int i = 0; i < num_states<G>; ++i) query.next_states[row][i] = next[i].value;
+}
+
+/// The `Outcomes` query with its number of derivative directions fixed at compile time.
+template <class T, int Directions>
+struct OutcomesAlong : Outcomes<T> {};
+
+template <class G, class T, int Directions>
+EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& query, int64_t row) {
+  using D = Dual<T, Directions>;
+  constexpr int n = num_states<G>;
+  constexpr OutcomeLayout layout{n};
+  const D start_time = *query.at.times[row];
+  const auto start = as_variables<D, n>(query.at.states[row]);
+  const auto u = as_variables<D, num_controls<G>>(query.controls[row], n);
+
+  Vec<D, layout.differentiated()> results{};
+  Vec<T, num_constraints<G>> least_gaps;
+  for (int k = 0; k < num_constraints<G>; ++k) least_gaps[k] = infinity<T>;
+  for (int player = 0; player < num_players; ++player) {
+    results[layout.worst_constraint(player)] = -infinity<T>;
+  }
+
+  const auto watch_constraints = [&](const D& time, const StateOf<G, D>& x) {
+    for (int player = 0; player < num_players; ++player) {
+      D& worst = results[layout.worst_constraint(player)];
+      worst = max(worst, model.constraint(player, time, x));
+      if constexpr (num_constraints<G> > 0) {
+        const auto gaps = model.game.gaps(player, time, x);
+        for (int k = 0; k < num_constraints<G>; ++k) {
+          if (!(gaps[k].value >= least_gaps[k])) least_gaps[k] = gaps[k].value;
+        }
+      }
+    }
+  };
+  const double step = query.hold.duration / query.hold.substeps;
+  watch_constraints(start_time, start);
+  const auto end = integrate(
+      model.game, start_time, start, u, query.hold, [&](const D& time, const StateOf<G, D>& x) {
+        for (int player = 0; player < num_players; ++player) {
+          results[layout.running_cost(player)] +=
+              model.game.running_cost(player, time, x, u) * step;
+          results[layout.penalty(player)] += model.penalty(player, time, x) * step;
+        }
+        watch_constraints(time, x);
+      });
+  watch_constraints(start_time + query.hold.duration, end);
+
+  for (int i = 0; i < n; ++i) results[i] = end[i];
+  for (int i = 0; i < layout.differentiated(); ++i) {
+    query.values[row][i] = results[i].value;
+    for (int j = 0; j < Directions; ++j) query.jacobians[row][i * Directions + j] = results[i].d[j];
+  }
+  for (int k = 0; k < num_constraints<G>; ++k)
+    query.values[row][layout.least_gap(k)] = least_gaps[k];
+}
+
+template <class G, class Query>
+struct GameKernel {
+  Model<G> model;
+  Query query;
+
+  EMP_HD void operator()(int64_t row) const { answer(model, query, row); }
+};
+
+}  // namespace emp::detail

@@ -1,0 +1,119 @@
+#pragma once
+
+/// What can be asked of a game, a batch of rows at a time. Each query is plain data: views of its
+/// inputs, and then of its outputs. `batched.hpp` asks the same on tensors.
+
+#include <algorithm>
+#include <cmath>
+
+#include "emp/core/rows.hpp"
+
+namespace emp {
+
+/// A jet is a function's value with its first derivatives, as one row: V, ∂V/∂t, ∇ₓV.
+namespace jet {
+inline constexpr int value = 0;
+inline constexpr int time = 1;
+inline constexpr int gradient = 2;
+}  // namespace jet
+
+template <class T>
+struct Points {
+  Rows<const T> times;
+  Rows<const T> states;
+};
+
+/// Each player's control that minimises costate·f + l, or costate·f where `ignores_cost` is set.
+template <class T>
+struct OptimalControls {
+  Points<T> at;
+  PlayerRows<const T> costates;
+  PlayerRows<const bool> ignores_cost;  ///< May be null.
+  Rows<T> controls;
+};
+
+/// The dynamics f, and each player's running cost l and penalty P.
+template <class T>
+struct Rates {
+  Points<T> at;
+  Rows<const T> controls;
+  Rows<T> dynamics;
+  PlayerRows<T> running_costs;
+  PlayerRows<T> penalties;
+};
+
+/// Each player's constraint function c.
+template <class T>
+struct Constraints {
+  Points<T> at;
+  PlayerRows<T> values;
+};
+
+/// The jet of each player's terminal cost g.
+template <class T>
+struct TerminalCosts {
+  Rows<const T> states;
+  PlayerRows<T> jets;
+};
+
+/// One control period: the controls are held while the midpoint rule takes `substeps` steps.
+struct Hold {
+  double duration = 0;
+  int substeps = 1;
+};
+
+/// The fewest equal pieces of `whole` that are no longer than `longest`, up to rounding.
+inline int count_pieces(double whole, double longest) {
+  return std::max(1, static_cast<int>(std::ceil(whole / longest - 1e-9)));
+}
+
+/// The states at the end of a control period.
+template <class T>
+struct Advance {
+  Points<T> at;
+  Rows<const T> controls;
+  Hold hold;
+  Rows<T> next_states;
+};
+
+/// Where each result of a control period stands in its row. The next state comes first.
+struct OutcomeLayout {
+  int states = 0;
+
+  EMP_HD constexpr int running_cost(int player) const { return states + player; }
+  EMP_HD constexpr int penalty(int player) const { return running_cost(num_players) + player; }
+  EMP_HD constexpr int worst_constraint(int player) const { return penalty(num_players) + player; }
+  /// The results before the gaps are the ones that have derivatives.
+  EMP_HD constexpr int differentiated() const { return worst_constraint(num_players); }
+  EMP_HD constexpr int least_gap(int constraint) const { return differentiated() + constraint; }
+};
+
+enum class Derivatives : std::uint8_t { none, by_states, by_states_and_controls };
+
+/// Everything that happens in a control period, and its row-major Jacobian if that is asked for.
+template <class T>
+struct Outcomes {
+  Points<T> at;
+  Rows<const T> controls;
+  Hold hold;
+  Derivatives derivatives = Derivatives::none;
+  Rows<T> values;
+  Rows<T> jacobians;
+};
+
+/// Derivatives at one point by z = (x, u), for solvers on the CPU. Matrices are row-major, and
+/// H_i = q_i·f + l_i + P_i is player i's Hamiltonian.
+struct Expansion {
+  double time = 0;
+  const double* state = nullptr;
+  const double* controls = nullptr;
+  const double* costates = nullptr;  ///< [players, x]
+
+  double* dynamics = nullptr;   ///< [x]
+  double* jacobian = nullptr;   ///< [x, z]
+  double* costs = nullptr;      ///< l + P: [players]
+  double* gradients = nullptr;  ///< Of H: [players, z]
+  double* hessians = nullptr;   ///< Of H: [players, z, z]. Null skips them.
+};
+
+}  // namespace emp

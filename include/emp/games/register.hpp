@@ -1,0 +1,170 @@
+#pragma once
+
+/// The one header that a game's file includes. It holds neither LibTorch nor Eigen, so a game
+/// compiles in seconds.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "emp/games/expansion.hpp"
+#include "emp/games/game.hpp"
+#include "emp/games/kernels.hpp"
+
+namespace emp::detail {
+
+template <class G, class T>
+class TypedKernels final : public GameKernels<T> {
+ public:
+  explicit TypedKernels(const Model<G>& model) : model_(model) {}
+
+  void run(const Launch& launch, const OptimalControls<T>& query) const override {
+    launch_rows(launch, costly_grain, query);
+  }
+  void run(const Launch& launch, const Rates<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+  void run(const Launch& launch, const Constraints<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+  void run(const Launch& launch, const TerminalCosts<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+  void run(const Launch& launch, const Advance<T>& query) const override {
+    launch_rows(launch, costly_grain, query);
+  }
+  void run(const Launch& launch, const Outcomes<T>& query) const override {
+    if (query.derivatives == Derivatives::none) {
+      launch_rows(launch, costly_grain, OutcomesAlong<T, 0>{query});
+    } else if (query.derivatives == Derivatives::by_states) {
+      launch_rows(launch, costly_grain, OutcomesAlong<T, num_states<G>>{query});
+    } else {
+      launch_rows(launch, costly_grain, OutcomesAlong<T, num_states<G> + num_controls<G>>{query});
+    }
+  }
+
+ private:
+  static constexpr int cheap_grain = 128;
+  static constexpr int costly_grain = 16;
+
+  template <class Query>
+  void launch_rows(const Launch& launch, int grain, const Query& query) const {
+    for_each_row(launch, grain, GameKernel<G, Query>{model_, query});
+  }
+
+  const Model<G>& model_;
+};
+
+template <int N>
+void append_names(const Names<N>& source, std::vector<std::string>& target) {
+  target.insert(target.end(), source.items.begin(), source.items.end());
+}
+
+/// The part of a game's description that its class fixes.
+template <class G>
+GameInfo describe_class() {
+  GameInfo info;
+  append_names(G::states, info.state_names);
+  append_names(G::controls.first, info.control_names);
+  info.control_owners.resize(info.control_names.size(), 0);
+  append_names(G::controls.second, info.control_names);
+  info.control_owners.resize(info.control_names.size(), 1);
+  if constexpr (num_constraints<G> > 0) append_names(G::constraints, info.constraint_names);
+
+  std::vector<std::string> periodic;
+  if constexpr (requires { G::periodic; }) {
+    append_names(G::periodic, periodic);
+    constexpr auto is_state = [](std::string_view name) {
+      return std::ranges::count(G::states.items, name) == 1;
+    };
+    static_assert(std::ranges::all_of(G::periodic.items, is_state), "`periodic` must name states");
+  }
+  for (const std::string& name : info.state_names) {
+    info.is_periodic.push_back(std::ranges::count(periodic, name) > 0);
+  }
+
+  if constexpr (requires { G::symmetry; }) {
+    static_assert(num_states<G> % 2 == 0 && G::controls.first.size == G::controls.second.size,
+                  "a symmetric game has as many states and controls for each player");
+    info.is_symmetric = true;
+  }
+  return info;
+}
+
+template <class G>
+class TypedGame final : public Game {
+  static_assert(GameDefinition<G>, "see emp/games/definition.hpp for the members of a game");
+
+ public:
+  static std::shared_ptr<const Game> make(const std::string& name, const Binder& section) {
+    return std::make_shared<TypedGame>(name, section);
+  }
+
+  TypedGame(const std::string& name, const Binder& bind) : info_(describe_class<G>()) {
+    info_.name = name;
+    info_.code = reinterpret_cast<const void*>(&make);
+    bind_geometry(bind, info_);
+    std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
+    std::ranges::copy(info_.controls.upper, model_.highest_control.items);
+    bind_penalty(bind);
+    if constexpr (requires { model_.game.parameters(bind); }) model_.game.parameters(bind);
+    if constexpr (requires { model_.game.guesses(); }) adopt_guesses(model_.game.guesses());
+    info_.settings = bind.to_yaml();
+  }
+
+  const GameInfo& info() const override { return info_; }
+
+  void expand(const Expansion& expansion) const override {
+    if (expansion.hessians != nullptr) {
+      detail::expand<true>(model_, expansion);
+    } else {
+      detail::expand<false>(model_, expansion);
+    }
+  }
+
+  void terminal_hessians(const double* state, double* hessians) const override {
+    detail::terminal_hessians(model_.game, state, hessians);
+  }
+
+ private:
+  const GameKernels<float>& kernels(float /*tag*/) const override { return float_kernels_; }
+  const GameKernels<double>& kernels(double /*tag*/) const override { return double_kernels_; }
+
+  /// Offers only the keys that have an effect on this game.
+  void bind_penalty(const Binder& bind) {
+    if (num_constraints<G> > 0 || HasOwnPenalty<G>) {
+      bind("penalty_weight", model_.penalty_weight, non_negative);
+    }
+    if (num_constraints<G> > 0 && !HasOwnPenalty<G>) {
+      bind("penalty_sharpness", model_.penalty_sharpness, positive);
+    }
+    for (int k = 0; k < num_constraints<G>; ++k) {
+      model_.gap_scales[k] = 1;
+      if (HasOwnPenalty<G> && HasOwnConstraint<G>) continue;
+      bind.section("gap_scales")(info_.constraint_names[k], model_.gap_scales[k], positive);
+    }
+  }
+
+  void adopt_guesses(const std::vector<ControlOf<G, double>>& guesses) {
+    if (!guesses.empty()) info_.guesses.clear();
+    for (const auto& guess : guesses) {
+      std::vector<double>& controls = info_.guesses.emplace_back();
+      for (int k = 0; k < num_controls<G>; ++k) {
+        controls.push_back(clamp(guess[k], info_.controls.lower[k], info_.controls.upper[k]));
+      }
+    }
+  }
+
+  GameInfo info_;
+  Model<G> model_;
+  TypedKernels<G, float> float_kernels_{model_};
+  TypedKernels<G, double> double_kernels_{model_};
+};
+
+}  // namespace emp::detail
+
+/// Compiles a game's kernels, and makes it available as `game.name` in configs.
+#define EMP_REGISTER_GAME(Class, name)                       \
+  [[maybe_unused]] static const bool is_registered_##Class = \
+      ::emp::detail::register_game(name, &::emp::detail::TypedGame<Class>::make)

@@ -1,0 +1,51 @@
+#pragma once
+
+/// Builds the named tensors that EMP's losses read. A and B run once a step, on all parts together.
+///
+/// | Part       | Points                                | Tensors beside `time`, `state`, `cost`,
+/// `safety` |
+/// |------------|---------------------------------------|------------------------------------------------|
+/// | `interior` | Uniform, in the curriculum's window   | `flow`, `cost_rate`, `constraint`,
+/// `budget`    | | `boundary` | Uniform, at the horizon               | `terminal_cost`,
+/// `constraint`, `budget`        | | `rollout`  | On the current controller's rollouts  |
+/// `cost_label`, `safety_label`                   | | `next`     | One period after those, in
+/// refinement | `period_cost`, `period_constraint`             |
+///
+/// A tensor is named `part.tensor`. `cost`, `safety` and the labels are jets, [P, N, 2 + x]. `flow`
+/// is (0, 1, f), so a jet times it, summed, is the rate of change under the played controls.
+
+#include "emp/learners/emp/rollouts.hpp"
+
+namespace emp {
+
+struct BatchParts {
+  int interior_states = 0;
+  int boundary_states = 0;
+  const RolloutRows* rollouts = nullptr;
+  int rollout_states = 0;  ///< 0 takes all.
+};
+
+class BatchBuilder {
+ public:
+  BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
+               const RandomStream& random, const Clock& clock);
+
+  Batch build(const EmpNetworks& networks, const BatchParts& parts) const;
+
+ private:
+  void add_interior_terms(Batch& batch) const;
+  void add_boundary_terms(Batch& batch) const;
+  void add_budgets(Batch& batch, const RolloutRows* rollouts) const;
+
+  std::shared_ptr<const Game> game_;
+  EmpSettings settings_;
+  BoxSampler domain_;
+  BoxSampler times_;
+  BoxSampler budgets_;
+  RandomStream rows_;
+  Tensor step_;
+  Tensor window_;
+  Tensor penalty_share_;
+};
+
+}  // namespace emp

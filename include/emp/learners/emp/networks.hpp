@@ -1,0 +1,48 @@
+#pragma once
+
+/// EMP's value function and its controller (the paper's Eq. 13 and Eq. 3).
+///
+///     V(x, z, t) = max(A(x, t), B(x, t) - z)
+///
+/// Where A ≤ 0 the least safe budget is z = B, and the control minimises ∇B·f + l. Where A > 0 no
+/// budget is safe, and the control minimises ∇A·f.
+
+#include "emp/learners/emp/settings.hpp"
+#include "emp/learners/value_network.hpp"
+#include "emp/sim/controller.hpp"
+
+namespace emp {
+
+struct EmpNetworks {
+  ValueNetwork safety;  ///< A: the largest constraint value still to come.
+  ValueNetwork cost;    ///< B: the cost to go.
+
+  static EmpNetworks make(const std::shared_ptr<const Game>& game, const NetworkSettings& settings,
+                          const RandomStream& random, const at::TensorOptions& options);
+
+  std::vector<Tensor> parameters() const;
+  EmpNetworks frozen() const { return {safety.frozen(), cost.frozen()}; }
+};
+
+/// The controls [N, u] from the jets of B and A. Without the latter, B alone decides.
+Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
+                        const Tensor& safety_jets);
+
+/// Plays the networks as they were when it was made.
+class EmpPolicy final : public Policy {
+ public:
+  EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
+            const ControlSettings& settings);
+
+  Tensor controls(const States& at) const override;
+  Prediction predict(const States& at) const override;
+
+ private:
+  States for_networks(const States& at) const;
+
+  std::shared_ptr<const Game> game_;
+  EmpNetworks networks_;
+  ControlSettings settings_;
+};
+
+}  // namespace emp

@@ -1,0 +1,107 @@
+#pragma once
+
+/// EMP's settings. The defaults are the `fast` profile; `docs/configuration.md` explains each.
+
+#include "emp/config/binder.hpp"
+#include "emp/learners/trainer.hpp"
+#include "emp/nets/mlp.hpp"
+#include "emp/sim/sweep.hpp"
+
+namespace emp {
+
+enum class TerminalForm : std::uint8_t { exact, loss };
+enum class ResidualForm : std::uint8_t { per_branch, combined };
+enum class GradientWeights : std::uint8_t { controls, uniform };
+enum class Restriction : std::uint8_t { doubled, printed };
+
+struct NetworkSettings {
+  MlpShape shape;
+  Backend backend = Backend::fused;
+  TerminalForm terminal = TerminalForm::exact;
+  double cost_scale = 100;
+  double safety_scale = 50;
+};
+
+struct TrainingSettings {
+  int pretraining_steps = 0;
+  int steps = 24'000;
+  double learning_rate = 2e-3;
+  double final_learning_rate = 0;
+  int warmup_steps = 200;
+  double curriculum = 0.3;
+  double first_penalty = 0.01;
+  double penalty_ramp = 0.3;
+  double integration_step = 0.01;
+  int validation_starts = 512;
+  TrainerOptions loop{.log_every = 2000};
+};
+
+struct ResidualSettings {
+  bool enabled = true;
+  ResidualForm form = ResidualForm::per_branch;
+  int states = 112;
+  int boundary_states = 16;
+  double least_budget_range = 300;
+};
+
+/// How often rollouts are played, how many, and how much of them a step sees.
+struct RolloutPlan {
+  double period = 0.05;
+  int trajectories = 64;
+  int every = 4;
+  int states = 512;  ///< 0 takes all.
+};
+
+struct RolloutSettings {
+  bool enabled = true;
+  RolloutPlan plan;
+  Multiplier multiplier = Multiplier::smooth;
+  double jump = 1;
+};
+
+struct RefinementSettings {
+  bool enabled = true;
+  RolloutPlan plan{.period = 0.02, .trajectories = 64, .every = 8, .states = 384};
+  Restriction restriction = Restriction::doubled;
+  int cycles = 4;
+  int correction_steps = 100;
+  int steps = 600;
+  double learning_rate = 1e-4;
+  double cost_tolerance = 0.005;
+};
+
+struct LossWeights {
+  double residual = 0.05;
+  double safety_residual = 0.01;
+  double boundary = 0.05;
+  double value = 0.1;
+  double gradient = 1;
+  double safety = 0.1;
+  double safety_gradient = 0.01;
+  double bellman = 0.05;
+  double safety_bellman = 0.002;
+  GradientWeights gradient_weights = GradientWeights::controls;
+  double other_gradients = 0.1;
+  double under_prediction = 2;
+};
+
+struct ControlSettings {
+  bool safety_branch = true;
+};
+
+struct EmpSettings {
+  NetworkSettings network;
+  TrainingSettings training;
+  ResidualSettings residual;
+  RolloutSettings rollouts;
+  RefinementSettings refinement;
+  LossWeights losses;
+  ControlSettings control;
+
+  /// The paper's sizes and schedule. Its loss weights differ by case, and are in the configs.
+  static EmpSettings paper();
+
+  void parameters(const Binder& bind);
+};
+
+}  // namespace emp

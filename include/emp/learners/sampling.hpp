@@ -1,0 +1,26 @@
+#pragma once
+
+/// Random draws inside a training step. Each depends on its stream and on the step count, which is
+/// a tensor on the device.
+
+#include "emp/core/box.hpp"
+#include "emp/core/tensors.hpp"
+
+namespace emp {
+
+class BoxSampler {
+ public:
+  BoxSampler(const Box& box, const RandomStream& random, const at::TensorOptions& options);
+
+  /// Uniform points: [count, size].
+  Tensor draw(int64_t count, const Tensor& step) const;
+
+ private:
+  Tensor bounds_;
+  RandomStream random_;
+};
+
+/// `count` uniform integers below `end`.
+Tensor draw_indices(int64_t count, int64_t end, const RandomStream& random, const Tensor& step);
+
+}  // namespace emp

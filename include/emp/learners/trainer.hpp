@@ -1,0 +1,67 @@
+#pragma once
+
+/// The training loop that every learner shares: schedule, optimiser, log and progress.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "emp/core/progress.hpp"
+#include "emp/learners/clock.hpp"
+#include "emp/learners/losses.hpp"
+#include "emp/learners/training_log.hpp"
+
+namespace emp {
+
+/// A run of optimiser steps on one objective. `refresh` and `batch` must take all that varies from
+/// the Clock's tensors, and must not wait for the device.
+struct Stage {
+  std::string name;
+  Schedule schedule;
+  std::vector<Tensor> parameters;
+
+  /// Renews the data before every `refresh_every`th step. Optional.
+  std::function<void()> refresh;
+  int refresh_every = 1;
+
+  /// Draws a batch and runs the networks on it.
+  std::function<Batch()> batch;
+  std::vector<LossTerm> losses;
+
+  /// Figures to log beside the losses. Optional.
+  std::function<Figures()> validate;
+
+  void add(const std::vector<LossTerm>& terms) {
+    losses.insert(losses.end(), terms.begin(), terms.end());
+  }
+};
+
+struct TrainerOptions {
+  double beta2 = 0.99;
+  Reduction reduction = Reduction::mean;
+  int log_every = 1000;
+};
+
+class Trainer {
+ public:
+  /// Rows are added to `log` as they come, so it holds what led up to a failure.
+  Trainer(const TrainerOptions& options, const at::TensorOptions& tensors, int64_t total_steps,
+          TrainingLog& log);
+
+  /// Throws, with the loss and the step, if a loss is not finite.
+  void run(const Stage& stage);
+
+  void record(const std::string& stage, Figures figures);
+
+  const Clock& clock() const { return clock_; }
+
+ private:
+  TrainerOptions options_;
+  Clock clock_;
+  int64_t step_ = 0;
+  Stopwatch stopwatch_;
+  Progress progress_;
+  TrainingLog& log_;
+};
+
+}  // namespace emp

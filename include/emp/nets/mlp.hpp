@@ -1,0 +1,54 @@
+#pragma once
+
+/// A small network that returns its value together with its input gradient.
+///
+///     Mlp net(shape, Backend::fused, random, options);
+///     const Tensor jets = net.jets(inputs);  // [N, 1 + inputs]: y, then ∇ₓy
+///     loss(jets).backward();                 // fills net.parameters().grad()
+
+#include "emp/core/random.hpp"
+#include "emp/core/tensors.hpp"
+#include "emp/nets/shape.hpp"
+
+namespace emp {
+
+enum class Backend : std::uint8_t {
+  fused,      ///< One operation, with derivatives by the parameters only.
+  reference,  ///< Plain LibTorch autograd, with every derivative.
+};
+
+class Mlp {
+ public:
+  /// Draws the initial weights. Shapes that the fused kernels lack run on the reference backend.
+  Mlp(const MlpShape& shape, Backend backend, const RandomStream& random,
+      const at::TensorOptions& options);
+
+  /// [N, 1 + inputs] from [N, inputs].
+  Tensor jets(const Tensor& inputs) const;
+
+  /// A copy of today's weights that is cheaper to call and takes no part in autograd.
+  Mlp frozen() const;
+
+  /// One flat vector, laid out as MlpShape says. Copies of an Mlp share it.
+  const Tensor& parameters() const { return parameters_; }
+  const MlpShape& shape() const { return shape_; }
+  Backend backend() const { return backend_; }
+
+ private:
+  MlpShape shape_;
+  Backend backend_;
+  Tensor parameters_;
+  Tensor packed_;  ///< Only in a frozen copy on the fused backend.
+};
+
+/// Views of one hidden layer's parameters. `weights` is [fan in, width].
+struct LayerViews {
+  Tensor weights;
+  Tensor bias;
+  Tensor slope;
+};
+
+/// Views of all parameters. The last layer is the output, which has no slope.
+std::vector<LayerViews> layer_views(const MlpShape& shape, const Tensor& parameters);
+
+}  // namespace emp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "emp/core/tensors.hpp"
+
+namespace emp {
+
+/// Whether autograd would record an operation on `input`.
+bool is_tracked(const Tensor& input);
+
+/// Records in autograd that the fresh tensor `output` was computed from `input`. `pullback` maps a
+/// gradient by `output` to a gradient by `input`. If autograd is on when it is called, it
+/// must record its own result likewise, or throw.
+void attach_pullback(const Tensor& output, const Tensor& input,
+                     std::function<Tensor(const Tensor&)> pullback);
+
+}  // namespace emp

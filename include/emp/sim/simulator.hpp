@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+
+#include "emp/sim/controller.hpp"
+
+namespace emp {
+
+/// The horizon, cut into equal control periods.
+struct TimeGrid {
+  int periods = 1;
+  Hold hold;
+
+  /// The coarsest grid whose periods and integration steps are no longer than those given.
+  static TimeGrid covering(double horizon, double period, double integration_step);
+};
+
+/// N plays of the game over K control periods.
+struct Trajectories {
+  TimeGrid grid;
+  Tensor times;     ///< [K + 1, N]
+  Tensor states;    ///< [K + 1, N, x]
+  Tensor controls;  ///< [K, N, u]
+
+  int64_t size() const { return states.size(1); }
+
+  /// The nodes `first`, `first + stride`, ... before `end`, as rows with time as the slow index.
+  States nodes(int64_t first, int64_t end, int64_t stride = 1) const;
+  States nodes() const { return nodes(0, grid.periods + 1); }
+
+  /// The plays with the given indices.
+  Trajectories select(const Tensor& indices) const;
+};
+
+/// One controller for each player.
+using Seats = std::array<const Controller*, num_players>;
+
+inline Seats self_play(const Controller& controller) { return {&controller, &controller}; }
+
+/// Plays from `starts` [N, x], in their precision and on their device, without waiting for it.
+Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
+                      const TimeGrid& grid);
+
+/// The outcomes of every control period, as K × N rows.
+OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
+                               Derivatives derivatives);
+
+/// Totals over each trajectory.
+struct Totals {
+  Tensor costs;              ///< With the full penalty: [P, N].
+  Tensor worst_constraints;  ///< [P, N]
+  Tensor least_gaps;         ///< [N, constraints]
+
+  /// [N]. A trajectory that is not finite counts as a collision.
+  Tensor collided() const { return least_gaps.gt(0).all(1).logical_not(); }
+};
+Totals totals(const Game& game, const Trajectories& played, const OutcomeTensors& periods);
+
+}  // namespace emp

@@ -1,0 +1,208 @@
+#include "emp/config/binder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
+#include <yaml-cpp/yaml.h>
+
+#include "emp/config/config.hpp"
+#include "emp/core/errors.hpp"
+#include "emp/core/text.hpp"
+
+namespace emp {
+namespace {
+
+std::string describe(const Range& range) {
+  if (std::isinf(range.highest)) {
+    return fmt::format("{} {}", range.excludes_lowest ? "above" : "at least", range.lowest);
+  }
+  return fmt::format("{} {} and at most {}", range.excludes_lowest ? "above" : "at least",
+                     range.lowest, range.highest);
+}
+
+[[noreturn]] void refuse_unknown(const std::string& key, const Entry& entry,
+                                 const std::string& nearest) {
+  throw InputError(
+      fmt::format("{}: unknown key '{}'. Did you mean '{}'?", entry.origin, key, nearest));
+}
+
+/// Sets `root[a][b]...` for the key `a.b...`.
+void insert(YAML::Node root, std::string_view key, const YAML::Node& value) {
+  const std::size_t dot = key.find('.');
+  if (dot == std::string_view::npos) {
+    root[std::string(key)] = value;
+  } else {
+    insert(root[std::string(key.substr(0, dot))], key.substr(dot + 1), value);
+  }
+}
+
+}  // namespace
+
+struct Binder::State {
+  Config config;
+  std::vector<std::string> known;
+  std::vector<std::string> missing;
+  std::map<std::string, std::string> aliases;
+  std::vector<std::pair<std::string, YAML::Node>> resolved;
+
+  const Entry* find(const std::string& key) const {
+    const Entry* own = config.find(key);
+    const auto alias = aliases.find(key);
+    const Entry* shared = alias == aliases.end() ? nullptr : config.find(alias->second);
+    if (own == nullptr || shared == nullptr) return own != nullptr ? own : shared;
+    return shared->layer > own->layer ? shared : own;
+  }
+
+  [[noreturn]] void refuse(const std::string& key, std::string_view why) const {
+    const Entry* entry = find(key);
+    throw InputError(
+        fmt::format("{}: '{}' {}", entry != nullptr ? entry->origin : config.source(), key, why));
+  }
+
+  /// The one value typed for `key`, if it is set.
+  std::optional<std::string> scalar(const std::string& key) const {
+    const Entry* entry = find(key);
+    if (entry == nullptr) return std::nullopt;
+    if (entry->is_list) refuse(key, "takes one value, not a list");
+    if (entry->items.empty()) refuse(key, "has no value");
+    return entry->items[0];
+  }
+
+  double number(const std::string& key, const std::string& text, const Range& range) const {
+    const std::optional<double> value = parse_number(text);
+    if (!value)
+      refuse(key, fmt::format("must be a finite number such as 0.5 or 1e4, not '{}'", text));
+    if (*value < range.lowest || *value > range.highest ||
+        (range.excludes_lowest && *value == range.lowest)) {
+      refuse(key, fmt::format("must be {}, not {}", describe(range), text));
+    }
+    return *value;
+  }
+
+  void record(const std::string& key, const YAML::Node& value) {
+    known.push_back(key);
+    resolved.emplace_back(key, value);
+  }
+};
+
+Binder::Binder(const Config& config) : state_(std::make_shared<State>()) {
+  state_->config = config;
+}
+
+Binder Binder::section(std::string_view name) const {
+  Binder child = *this;
+  child.prefix_ = fmt::format("{}{}.", prefix_, name);
+  return child;
+}
+
+void Binder::operator()(std::string_view key, double& value, Range range) const {
+  const std::string path = prefix_ + std::string(key);
+  if (const auto text = state_->scalar(path)) value = state_->number(path, *text, range);
+  state_->record(path, YAML::Node(fmt::to_string(value)));
+}
+
+void Binder::operator()(std::string_view key, int& value, Range range) const {
+  range.lowest = std::max<double>(range.lowest, std::numeric_limits<int>::min());
+  range.highest = std::min<double>(range.highest, std::numeric_limits<int>::max());
+  double number = value;
+  (*this)(key, number, range);
+  if (number != std::trunc(number))
+    refuse(key, fmt::format("must be a whole number, not {}", number));
+  value = static_cast<int>(number);
+}
+
+void Binder::operator()(std::string_view key, bool& value) const {
+  const std::string path = prefix_ + std::string(key);
+  if (const auto text = state_->scalar(path);
+      text && !YAML::convert<bool>::decode(YAML::Node(*text), value)) {
+    refuse(key, fmt::format("must be true or false, not '{}'", *text));
+  }
+  state_->record(path, YAML::Node(value));
+}
+
+void Binder::operator()(std::string_view key, std::span<double> values, Range range) const {
+  const std::string path = prefix_ + std::string(key);
+  if (const Entry* entry = state_->find(path)) {
+    if (!entry->is_list || entry->items.size() != values.size()) {
+      refuse(key, fmt::format(
+                      "must be a list of {} numbers in square brackets, with a point for decimals",
+                      values.size()));
+    }
+    std::ranges::transform(entry->items, values.begin(), [&](const std::string& text) {
+      return state_->number(path, text, range);
+    });
+  }
+  YAML::Node list(YAML::NodeType::Sequence);
+  list.SetStyle(YAML::EmitterStyle::Flow);
+  for (const double value : values) list.push_back(fmt::to_string(value));
+  state_->record(path, list);
+}
+
+void Binder::operator()(std::string_view key, std::string& value,
+                        const std::vector<std::string>& names) const {
+  const std::string path = prefix_ + std::string(key);
+  if (const auto text = state_->scalar(path)) {
+    const auto match = std::ranges::find(names, lowercase(*text), lowercase);
+    if (match == names.end()) {
+      refuse(key, fmt::format("cannot be '{}'. Did you mean '{}'? The choices are: {}", *text,
+                              nearest_name(*text, names), fmt::join(names, ", ")));
+    }
+    value = *match;
+  }
+  state_->record(path, YAML::Node(value));
+}
+
+void Binder::alias(std::string_view key, std::string_view shared) const {
+  state_->known.push_back(prefix_ + std::string(shared));
+  state_->aliases[prefix_ + std::string(key)] = state_->known.back();
+}
+
+bool Binder::has(std::string_view key) const {
+  return state_->find(prefix_ + std::string(key)) != nullptr;
+}
+
+void Binder::require(std::string_view key) const {
+  if (!has(key)) state_->missing.push_back(prefix_ + std::string(key));
+}
+
+void Binder::refuse(std::string_view key, std::string_view why) const {
+  state_->refuse(prefix_ + std::string(key), why);
+}
+
+void Binder::refuse_missing(std::string_view key) const {
+  const std::string path = prefix_ + std::string(key);
+  for (const auto& [typed, entry] : state_->config.entries()) {
+    if (typed.size() <= 2 * path.size() && edit_distance(lowercase(typed), path) <= 2) {
+      refuse_unknown(typed, entry, path);
+    }
+  }
+  refuse(key, "is missing");
+}
+
+void Binder::finish() const {
+  const std::vector<std::string>& known = state_->known;
+  for (const auto& [key, entry] : state_->config.entries()) {
+    if (std::ranges::find(known, key) != known.end()) continue;
+    const auto member = std::ranges::find_if(
+        known, [prefix = key + "."](const std::string& name) { return name.starts_with(prefix); });
+    if (member == known.end()) refuse_unknown(key, entry, nearest_name(key, known));
+    // A section whose keys are all commented out is harmless.
+    if (!entry.items.empty())
+      state_->refuse(key, fmt::format("is a section, with keys such as '{}'", *member));
+  }
+  if (!state_->missing.empty()) state_->refuse(state_->missing.front(), "is missing");
+}
+
+std::string Binder::to_yaml() const {
+  const YAML::Node root(YAML::NodeType::Map);
+  for (const auto& [key, value] : state_->resolved) {
+    if (key.starts_with(prefix_)) insert(root, key, value);
+  }
+  return YAML::Dump(root) + "\n";
+}
+
+}  // namespace emp

@@ -1,0 +1,184 @@
+#include "emp/config/config.hpp"
+
+#include <format>
+#include <set>
+#include <utility>
+
+#include <yaml-cpp/yaml.h>
+
+#include "emp/core/errors.hpp"
+#include "emp/core/files.hpp"
+#include "emp/core/text.hpp"
+
+namespace emp {
+namespace {
+
+constexpr int max_file_mebibytes = 1;
+constexpr int max_depth = 8;
+constexpr int max_nodes = 20'000;  // Bounds what aliases can expand to.
+constexpr std::string_view profiles_prefix = "profiles.";
+
+enum Layer : std::uint8_t { file_layer, profile_layer, command_line_layer };
+
+/// Turns nested YAML into dotted keys.
+class Flattener {
+ public:
+  Flattener(std::string source, bool has_lines)
+      : source_(std::move(source)), has_lines_(has_lines) {}
+
+  std::map<std::string, Entry> flatten(const std::string& yaml, const std::string& key) {
+    try {
+      std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
+      std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+      if (documents.size() > 1) fail(documents[1].Mark(), "a config is one YAML document");
+      const YAML::Node root = documents.empty() ? YAML::Node() : documents[0];
+      if (key.empty() && !root.IsMap()) {
+        throw InputError(source_ + ": expected settings of the form 'key: value'");
+      }
+      add(key, root, root.Mark(), 0);
+    } catch (const YAML::Exception& error) {
+      fail(error.mark, "not valid YAML: " + error.msg);
+    }
+    return std::move(entries_);
+  }
+
+ private:
+  std::string origin(const YAML::Mark& mark) const {
+    return has_lines_ ? std::format("{}:{}", source_, mark.line + 1) : source_;
+  }
+
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const {
+    throw InputError(origin(mark) + ": " + why);
+  }
+
+  void count_node(const YAML::Mark& mark) {
+    if (++nodes_ > max_nodes) fail(mark, std::format("more than {} values", max_nodes));
+  }
+
+  void add(const std::string& key, const YAML::Node& node, const YAML::Mark& mark, int depth) {
+    count_node(mark);
+    if (depth > max_depth) fail(mark, std::format("nested more than {} deep", max_depth));
+    if (const auto [first, is_new] = lines_.emplace(key, mark.line + 1); !is_new) {
+      fail(mark,
+           std::format("key '{}' is repeated; it was first set on line {}", key, first->second));
+    }
+    if (node.IsMap()) {
+      for (const auto& child : node) {
+        const std::string name = child.first.IsScalar() ? child.first.Scalar() : "";
+        if (name.empty()) fail(child.first.Mark(), "a key must be a name");
+        add(key.empty() ? name : std::format("{}.{}", key, name), child.second, child.first.Mark(),
+            depth + 1);
+      }
+      return;
+    }
+    Entry entry{.items = {}, .is_list = node.IsSequence(), .origin = origin(mark)};
+    if (node.IsScalar()) entry.items.push_back(node.Scalar());
+    for (const YAML::Node& item : node) {
+      count_node(mark);
+      if (!item.IsScalar()) fail(mark, std::format("'{}' must be a flat list of values", key));
+      entry.items.push_back(item.Scalar());
+    }
+    entries_[key] = std::move(entry);
+  }
+
+  std::string source_;
+  bool has_lines_;
+  int nodes_ = 0;
+  std::map<std::string, int> lines_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace
+
+Config Config::parse(const std::string& yaml, const std::string& source) {
+  Config config;
+  config.source_ = source;
+  config.entries_ = Flattener(source, true).flatten(yaml, "");
+  return config;
+}
+
+Config Config::read(const std::filesystem::path& file) {
+  return parse(read_file(file, max_file_mebibytes), file.string());
+}
+
+void Config::set(const std::string& assignment, const std::string& flag) {
+  const std::string origin = flag + " " + assignment;
+  const std::size_t equals = assignment.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw InputError(origin + ": expected the form section.key=value");
+  }
+  const int layer = command_line_layer + overrides_++;
+  for (auto& [key, entry] :
+       Flattener(origin, false)
+           .flatten(assignment.substr(equals + 1), assignment.substr(0, equals))) {
+    if (const Entry* earlier = find(key);
+        earlier != nullptr && earlier->layer >= command_line_layer) {
+      throw InputError(std::format("{}: key '{}' is repeated; it was first set by {}", origin, key,
+                                   earlier->origin));
+    }
+    entry.layer = layer;
+    entries_[key] = std::move(entry);
+  }
+}
+
+std::map<std::string, std::string> Config::profiles() const {
+  std::map<std::string, std::string> names;
+  for (const auto& [key, entry] : entries_) {
+    if (!key.starts_with(profiles_prefix)) continue;
+    const std::string rest = key.substr(profiles_prefix.size());
+    names.emplace(rest.substr(0, rest.find('.')), entry.origin);
+  }
+  return names;
+}
+
+Config Config::with_profile(std::string_view name) const {
+  Config result = *this;
+  std::erase_if(result.entries_,
+                [](const auto& item) { return item.first.starts_with(profiles_prefix); });
+  const std::string prefix = std::format("{}{}.", profiles_prefix, name);
+  for (const auto& [key, entry] : entries_) {
+    if (!key.starts_with(prefix)) continue;
+    Entry& target = result.entries_[key.substr(prefix.size())];
+    const int layer = std::max<int>(entry.layer, profile_layer);
+    if (target.layer > layer) continue;
+    target = entry;
+    target.layer = layer;
+  }
+  return result;
+}
+
+std::vector<std::string> Config::differences(const Config& other) const {
+  std::vector<std::string> keys;
+  for (const auto& [key, entry] : entries_) {
+    if (const Entry* theirs = other.find(key); theirs == nullptr || theirs->items != entry.items)
+      keys.push_back(key);
+  }
+  for (const auto& [key, entry] : other.entries_) {
+    if (find(key) == nullptr) keys.push_back(key);
+  }
+  return keys;
+}
+
+const Entry* Config::find(const std::string& key) const {
+  const auto found = entries_.find(key);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+std::filesystem::path find_config(const std::filesystem::path& name) {
+  namespace fs = std::filesystem;
+  if (fs::exists(name) && !fs::is_directory(name)) return name;
+  // The build tree mirrors an installation: bin/ beside share/emp/configs/.
+  const fs::path shipped = fs::weakly_canonical(fs::read_symlink("/proc/self/exe").parent_path() /
+                                                "../share/emp/configs");
+  std::vector<std::string> names;
+  std::error_code no_such_folder;
+  for (const fs::path& file : fs::directory_iterator(shipped, no_such_folder)) {
+    if (name == file.filename() || name == file.stem()) return file;
+    names.push_back(file.filename());
+  }
+  throw InputError(
+      std::format("'{}' is neither a file nor a shipped config; the nearest shipped one is '{}'",
+                  name.string(), nearest_name(name.filename().string(), names)));
+}
+
+}  // namespace emp

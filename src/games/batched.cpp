@@ -1,0 +1,91 @@
+#include "emp/games/batched.hpp"
+
+namespace emp {
+namespace {
+
+template <class T>
+Points<T> points_of(const States& at) {
+  return {rows_of<const T>(at.times), rows_of<const T>(at.values)};
+}
+
+/// Runs the query that `make_query` builds, for the precision and device of `states`.
+template <class MakeQuery>
+void ask(const Game& game, const Tensor& states, const MakeQuery& make_query) {
+  TORCH_CHECK(states.dim() == 2 && states.size(1) == game.info().num_states(), "expected rows of ",
+              game.info().num_states(), " states, got sizes ", states.sizes());
+  with_scalar_of(states,
+                 [&]<class T> { game.run(launch_on(states, states.size(0)), make_query(T())); });
+}
+
+}  // namespace
+
+Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
+                        const Tensor& ignores_cost) {
+  Tensor controls = empty_as(at.values, {at.size(), game.info().num_controls()});
+  ask(game, at.values, [&]<class T>(T) {
+    return OptimalControls<T>{points_of<T>(at), player_rows_of<const T>(costates),
+                              player_rows_of<const bool>(ignores_cost), rows_of<T>(controls)};
+  });
+  return controls;
+}
+
+RateTensors rates(const Game& game, const States& at, const Tensor& controls) {
+  RateTensors result{.dynamics = empty_as(at.values, at.values.sizes()),
+                     .running_costs = empty_as(at.values, {num_players, at.size()}),
+                     .penalties = empty_as(at.values, {num_players, at.size()})};
+  ask(game, at.values, [&]<class T>(T) {
+    return Rates<T>{points_of<T>(at), rows_of<const T>(controls), rows_of<T>(result.dynamics),
+                    player_rows_of<T>(result.running_costs), player_rows_of<T>(result.penalties)};
+  });
+  return result;
+}
+
+Tensor constraints(const Game& game, const States& at) {
+  Tensor values = empty_as(at.values, {num_players, at.size()});
+  ask(game, at.values,
+      [&]<class T>(T) { return Constraints<T>{points_of<T>(at), player_rows_of<T>(values)}; });
+  return values;
+}
+
+Tensor terminal_costs(const Game& game, const Tensor& states) {
+  Tensor jets = empty_as(states, {num_players, states.size(0), jet::gradient + states.size(1)});
+  ask(game, states, [&]<class T>(T) {
+    return TerminalCosts<T>{rows_of<const T>(states), player_rows_of<T>(jets)};
+  });
+  return jets;
+}
+
+void advance(const Game& game, const States& at, const Tensor& controls, const Hold& hold,
+             const Tensor& next_states) {
+  ask(game, at.values, [&]<class T>(T) {
+    return Advance<T>{points_of<T>(at), rows_of<const T>(controls), hold, rows_of<T>(next_states)};
+  });
+}
+
+OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
+                        const Hold& hold, Derivatives derivatives) {
+  const GameInfo& info = game.info();
+  OutcomeTensors result;
+  result.values = empty_as(at.values, {at.size(), info.outcome_size()});
+  if (derivatives != Derivatives::none) {
+    const int64_t directions = info.num_directions(derivatives);
+    result.jacobians =
+        empty_as(at.values, {at.size(), info.outcome_layout().differentiated() * directions});
+  }
+  ask(game, at.values, [&]<class T>(T) {
+    return Outcomes<T>{points_of<T>(at), rows_of<const T>(controls), hold,
+                       derivatives,      rows_of<T>(result.values),  rows_of<T>(result.jacobians)};
+  });
+  return result;
+}
+
+Tensor sample_box(const Box& box, const RandomStream& random, int64_t count, int64_t first) {
+  std::vector<double> numbers;
+  for (int64_t i = first; i < first + count; ++i) {
+    const std::vector<double> point = box.sample(random, i);
+    numbers.insert(numbers.end(), point.begin(), point.end());
+  }
+  return to_tensor(numbers, {count, box.size()});
+}
+
+}  // namespace emp

@@ -1,0 +1,118 @@
+#include "emp/games/checks.hpp"
+
+#include <format>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/where.h>
+
+#include "emp/core/errors.hpp"
+#include "emp/games/batched.hpp"
+
+namespace emp {
+namespace {
+
+constexpr int64_t num_points = 256;
+constexpr int64_t num_rivals = 48;
+constexpr double tolerance = 1e-6;
+
+/// Random points of the game, with controls and costates to go with them.
+struct Probes {
+  States at;
+  Tensor controls;
+  Tensor costates;
+};
+
+Box cube(int size, double lower, double upper) {
+  return {std::vector(size, lower), std::vector(size, upper)};
+}
+
+Probes draw_probes(const GameInfo& info) {
+  const RandomStream random(Purpose::checks);
+  const int64_t rows = num_players * num_points;
+  // Costates from 0.01 to 1,000 put the optimum both inside the bounds and on them.
+  const Tensor sizes = (sample_box(cube(1, -2, 3), random.fork(0), rows) * std::log(10)).exp();
+  const Tensor costates = sizes * sample_box(cube(info.num_states(), -1, 1), random.fork(1), rows);
+  return {.at = {sample_box(cube(1, 0, info.horizon), random.fork(2), num_points).flatten(),
+                 sample_box(info.domain, random.fork(3), num_points)},
+          .controls = sample_box(info.controls, random.fork(4), num_points),
+          .costates = costates.view({num_players, num_points, -1})};
+}
+
+[[noreturn]] void refuse(const Game& game, const std::string& why) {
+  throw InputError(std::format("game '{}': {}", game.info().name, why));
+}
+
+/// Each function of the game by name, with players first where it has them.
+std::vector<std::pair<std::string, Tensor>> evaluate(const Game& game, const States& at,
+                                                     const Tensor& controls) {
+  const RateTensors values = rates(game, at, controls);
+  return {{"dynamics", values.dynamics.t()},
+          {"running cost", values.running_costs},
+          {"penalty", values.penalties},
+          {"constraint", constraints(game, at)},
+          {"terminal cost", terminal_costs(game, at.values).select(2, jet::value)}};
+}
+
+void check_finite(const Game& game, const Probes& probes) {
+  for (const auto& [name, values] : evaluate(game, probes.at, probes.controls)) {
+    if (!values.isfinite().all().item<bool>()) {
+      refuse(game,
+             std::format("its {} is not finite everywhere in game.domain and game.controls", name));
+    }
+  }
+}
+
+void check_symmetry(const Game& game, const Probes& probes) {
+  const auto swap = [](const Tensor& x, int64_t dim) { return x.roll(x.size(dim) / 2, dim); };
+  const auto plain = evaluate(game, probes.at, probes.controls);
+  const auto swapped =
+      evaluate(game, {probes.at.times, swap(probes.at.values, 1)}, swap(probes.controls, 1));
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    if (!plain[i].second.allclose(swap(swapped[i].second, 0), tolerance, tolerance)) {
+      refuse(game, std::format("it declares a symmetry, but its {} changes when the players are "
+                               "swapped. Remove `symmetry`, and each player gets its own networks",
+                               plain[i].first));
+    }
+  }
+}
+
+void check_optimal_control(const Game& game, const Probes& probes) {
+  const GameInfo& info = game.info();
+  const Tensor derived = optimal_controls(game, probes.at, probes.costates);
+  const Tensor owners =
+      to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()));
+  for (int player = 0; player < num_players; ++player) {
+    // The other player moves at random, which exposes controls that multiply each other.
+    const auto hamiltonian = [&](const Tensor& own) {
+      const RateTensors values =
+          rates(game, probes.at, at::where(owners == player, own, probes.controls));
+      return (values.dynamics * probes.costates[player]).sum(1) + values.running_costs[player];
+    };
+    const Tensor best = hamiltonian(derived);
+    const Tensor threshold = best - tolerance * (1 + best.abs());
+    for (int64_t rival = 0; rival < num_rivals; ++rival) {
+      const Tensor anywhere =
+          sample_box(info.controls, RandomStream(Purpose::checks, rival + 1), num_points);
+      const Tensor candidate = rival % 2 == 0 ? anywhere : derived.lerp(anywhere, 0.02);
+      if ((hamiltonian(candidate) < threshold).any().item<bool>()) {
+        refuse(game,
+               std::format("a brute-force search beats the derived control of player {}. The "
+                           "players' controls must not multiply each other in the dynamics "
+                           "or costs, and each Hamiltonian needs one minimum within the bounds",
+                           player + 1));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_game(const Game& game) {
+  const Probes probes = draw_probes(game.info());
+  check_finite(game, probes);
+  if (game.info().is_symmetric) check_symmetry(game, probes);
+  check_optimal_control(game, probes);
+}
+
+}  // namespace emp

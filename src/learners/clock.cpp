@@ -1,0 +1,42 @@
+#include "emp/learners/clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <ATen/ops/index_select.h>
+#include <ATen/ops/ones.h>
+#include <ATen/ops/zeros.h>
+
+namespace emp {
+namespace {
+
+constexpr int num_values = 3;
+
+double ramp(int step, int length) { return step < length ? static_cast<double>(step) / length : 1; }
+
+}  // namespace
+
+Clock::Clock(const at::TensorOptions& options)
+    : now_(at::ones({1, num_values}, options)), steps_(at::zeros(2, options.dtype(at::kLong))) {}
+
+void Clock::start(const Schedule& schedule) {
+  std::vector<double> table;
+  for (int step = 0; step <= schedule.steps; ++step) {
+    const double rate =
+        std::lerp(schedule.learning_rate, schedule.final_learning_rate, ramp(step, schedule.steps));
+    table.insert(
+        table.end(),
+        {rate * ramp(step + 1, schedule.warmup_steps), ramp(step + 1, schedule.window_steps),
+         std::pow(schedule.first_penalty, 1 - ramp(step, schedule.penalty_steps))});
+  }
+  table_ = to_tensor(table, {-1, num_values}).to(now_.options());
+  step_in_stage().zero_();
+  now_.copy_(table_[0]);
+}
+
+void Clock::tick() {
+  steps_.add_(1);
+  at::index_select_out(now_, table_, 0, step_in_stage());
+}
+
+}  // namespace emp

@@ -1,0 +1,126 @@
+#include "emp/learners/emp/batches.hpp"
+
+#include <utility>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/constant_pad_nd.h>
+#include <ATen/ops/full.h>
+
+namespace emp {
+namespace {
+
+using Parts = std::vector<std::pair<std::string, States>>;
+
+States states_of(const Batch& batch, const std::string& part) {
+  return {batch[part + ".time"], batch[part + ".state"]};
+}
+
+void add_network_jets(Batch& batch, const EmpNetworks& networks, const Parts& parts) {
+  std::vector<Tensor> times;
+  std::vector<Tensor> states;
+  std::vector<int64_t> sizes;
+  for (const auto& [name, at] : parts) {
+    times.push_back(at.times);
+    states.push_back(at.values);
+    sizes.push_back(at.size());
+  }
+  const States all{at::cat(times), at::cat(states)};
+  const std::vector<Tensor> costs = networks.cost.jets(all).split_with_sizes(sizes, 1);
+  const std::vector<Tensor> safeties = networks.safety.jets(all).split_with_sizes(sizes, 1);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string& part = parts[i].first;
+    batch.add(part + ".time", times[i]);
+    batch.add(part + ".state", states[i]);
+    batch.add(part + ".cost", costs[i]);
+    batch.add(part + ".safety", safeties[i]);
+  }
+}
+
+}  // namespace
+
+BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
+                           const RandomStream& random, const Clock& clock)
+    : game_(std::move(game)),
+      settings_(settings),
+      domain_(game_->info().domain, random.fork(0), clock.window().options()),
+      times_({{0}, {game_->info().horizon}}, random.fork(1), clock.window().options()),
+      budgets_({{0}, {1}}, random.fork(2), clock.window().options()),
+      rows_(random.fork(3)),
+      step_(clock.step()),
+      window_(clock.window()),
+      penalty_share_(clock.penalty_share()) {}
+
+Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts) const {
+  Batch batch;
+  Parts points;
+  if (parts.rollouts != nullptr) {
+    const RolloutRows rows = parts.rollouts->sample(parts.rollout_states, rows_, step_);
+    points.emplace_back("rollout", rows.at);
+    batch.add("rollout.cost_label", rows.labels.cost_to_go);
+    batch.add("rollout.safety_label", rows.labels.worst_constraint);
+    if (rows.next) {
+      points.emplace_back("next", rows.next->at);
+      batch.add("next.period_cost", rows.next->terms.costs);
+      batch.add("next.period_constraint", rows.next->terms.worst_constraints);
+    }
+  }
+
+  const int interior = parts.interior_states;
+  const Tensor uniform = domain_.draw(interior + parts.boundary_states, step_);
+  Tensor times = at::full(uniform.size(0), game_->info().horizon, uniform.options());
+  if (interior > 0) {
+    const Tensor interior_times =
+        times.slice(0, 0, interior).addcmul_(times_.draw(interior, step_).flatten(), window_, -1);
+    points.emplace_back("interior", States{interior_times, uniform.slice(0, 0, interior)});
+  }
+  if (parts.boundary_states > 0) {
+    points.emplace_back("boundary", States{times.slice(0, interior), uniform.slice(0, interior)});
+  }
+
+  add_network_jets(batch, networks, points);
+  const c10::NoGradGuard no_autograd;
+  if (interior > 0) add_interior_terms(batch);
+  if (parts.boundary_states > 0) add_boundary_terms(batch);
+  if (settings_.residual.form == ResidualForm::combined) add_budgets(batch, parts.rollouts);
+  return batch;
+}
+
+void BatchBuilder::add_interior_terms(Batch& batch) const {
+  const States at = states_of(batch, "interior");
+  const Tensor safety = settings_.control.safety_branch ? batch["interior.safety"] : Tensor();
+  const RateTensors now =
+      rates(*game_, at, extract_controls(*game_, at, batch["interior.cost"], safety));
+  const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
+  flow.select(1, jet::value).zero_();
+  batch.add("interior.flow", flow);
+  const bool is_penalised = settings_.rollouts.multiplier == Multiplier::smooth;
+  batch.add("interior.cost_rate", is_penalised
+                                      ? now.running_costs.addcmul(now.penalties, penalty_share_)
+                                      : now.running_costs);
+  batch.add("interior.constraint", constraints(*game_, at));
+}
+
+void BatchBuilder::add_boundary_terms(Batch& batch) const {
+  const States at = states_of(batch, "boundary");
+  batch.add("boundary.terminal_cost", terminal_costs(*game_, at.values).select(2, jet::value));
+  batch.add("boundary.constraint", constraints(*game_, at));
+}
+
+void BatchBuilder::add_budgets(Batch& batch, const RolloutRows* rollouts) const {
+  // z must span the costs that occur, and those are only known from the rollouts.
+  Tensor lowest = at::full({}, 0, window_.options());
+  Tensor highest = at::full({}, settings_.residual.least_budget_range, window_.options());
+  if (rollouts != nullptr) {
+    const auto [least, most] = rollouts->labels.cost_to_go.select(2, jet::value).aminmax();
+    lowest = lowest.minimum(least);
+    highest = highest.maximum(most);
+  }
+  for (const std::string part : {"interior", "boundary"}) {
+    if (!batch.has(part + ".time")) continue;
+    const Tensor shares = budgets_.draw(num_players * batch[part + ".time"].size(0), step_);
+    batch.add(part + ".budget", lowest + (highest - lowest) * shares.view({num_players, -1}));
+  }
+}
+
+}  // namespace emp

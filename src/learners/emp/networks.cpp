@@ -1,0 +1,61 @@
+#include "emp/learners/emp/networks.hpp"
+
+#include <utility>
+
+#include <ATen/ops/where.h>
+
+namespace emp {
+
+EmpNetworks EmpNetworks::make(const std::shared_ptr<const Game>& game,
+                              const NetworkSettings& settings, const RandomStream& random,
+                              const at::TensorOptions& options) {
+  const OutputForm cost_form{settings.cost_scale, settings.terminal == TerminalForm::exact};
+  return {.safety = {game,
+                     settings.shape,
+                     settings.backend,
+                     {settings.safety_scale},
+                     random.fork(0),
+                     options},
+          .cost = {game, settings.shape, settings.backend, cost_form, random.fork(1), options}};
+}
+
+std::vector<Tensor> EmpNetworks::parameters() const {
+  std::vector<Tensor> all = safety.parameters();
+  for (const Tensor& parameter : cost.parameters()) all.push_back(parameter);
+  return all;
+}
+
+Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
+                        const Tensor& safety_jets) {
+  if (!safety_jets.defined()) return optimal_controls(game, at, cost_jets.slice(2, jet::gradient));
+  const Tensor is_unsafe = safety_jets.slice(2, jet::value, jet::value + 1).gt(0);
+  return optimal_controls(
+      game, at, at::where(is_unsafe, safety_jets, cost_jets).slice(2, jet::gradient), is_unsafe);
+}
+
+EmpPolicy::EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
+                     const ControlSettings& settings)
+    : game_(std::move(game)), networks_(networks.frozen()), settings_(settings) {}
+
+States EmpPolicy::for_networks(const States& at) const {
+  const at::TensorOptions options = networks_.cost.features().options();
+  return {at.times.to(options), at.values.to(options)};
+}
+
+Tensor EmpPolicy::controls(const States& at) const {
+  const States points = for_networks(at);
+  const Tensor safety = settings_.safety_branch ? networks_.safety.jets(points) : Tensor();
+  return extract_controls(*game_, points, networks_.cost.jets(points), safety)
+      .to(at.values.options());
+}
+
+Policy::Prediction EmpPolicy::predict(const States& at) const {
+  const States points = for_networks(at);
+  const auto value_of = [&](const ValueNetwork& network) {
+    return network.jets(points).select(2, jet::value).to(at.values.options());
+  };
+  // The worst that is still to come is never less than the present.
+  return {value_of(networks_.cost), value_of(networks_.safety).maximum(constraints(*game_, at))};
+}
+
+}  // namespace emp

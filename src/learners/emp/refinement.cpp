@@ -1,0 +1,167 @@
+// The learner's multigrid stage (the paper's Alg. 2). A cycle fits correction networks to the
+// coarse-grid solution, moves A and B to their corrected values while it smooths the fine-grid
+// residuals, and is undone if validation gets worse.
+
+#include <ATen/TensorOperators.h>
+
+#include "emp/learners/emp/learner.hpp"
+#include "emp/learners/emp/loss_terms.hpp"
+#include "emp/learners/emp/multigrid.hpp"
+
+namespace emp {
+namespace {
+
+/// Errors are a small share of the values, and so are the correction networks' outputs.
+constexpr double correction_scale = 0.05;
+constexpr double correction_learning_rate = 2e-3;
+constexpr int warmup_steps = 20;
+
+EmpNetworks make_corrections(const std::shared_ptr<const Game>& game, NetworkSettings settings,
+                             uint64_t seed, const at::TensorOptions& options) {
+  settings.terminal = TerminalForm::loss;
+  settings.cost_scale *= correction_scale;
+  settings.safety_scale *= correction_scale;
+  return EmpNetworks::make(game, settings, RandomStream(Purpose::weights, seed).fork(2), options);
+}
+
+/// Value-only jets [P, nodes × N, 1] from values [P, nodes, N].
+Tensor as_labels(const Tensor& values) { return values.flatten(1).unsqueeze(2); }
+
+/// The coarse nodes of the rollouts, labelled with the corrections that FAS finds there.
+RolloutRows coarse_rows(const GameInfo& info, const EmpSettings& settings,
+                        const EmpNetworks& networks, const Rollouts& rollouts) {
+  const Trajectories& played = rollouts.played;
+  const PeriodTerms terms = period_terms(info, rollouts.periods, settings.rollouts.multiplier);
+  const auto by_node = [&](const Tensor& rows) { return rows.unflatten(1, {-1, played.size()}); };
+  const auto correction = [&](const ValueNetwork& network, const Tensor& labels,
+                              const BellmanOperator& bellman) {
+    const Tensor values = on_grid(network, played);
+    // With the exact value at T, e(T) = 0 holds even where the network misses its boundary.
+    values.select(1, -1).copy_(by_node(labels.select(2, jet::value)).select(1, -1));
+    return as_labels(coarse_correction(values, bellman, settings.refinement.restriction));
+  };
+  return {.at = played.nodes(0, played.grid.periods + 1, 2),
+          .labels = {correction(networks.cost, rollouts.labels.cost_to_go,
+                                {.costs = by_node(terms.costs)}),
+                     correction(networks.safety, rollouts.labels.worst_constraint,
+                                {.floors = by_node(terms.worst_constraints)})}};
+}
+
+/// The fine periods of the rollouts. Their labels keep the sweep's gradients, without which the
+/// controls would be lost, and take the corrected values.
+RolloutRows fine_rows(const GameInfo& info, const EmpSettings& settings,
+                      const EmpNetworks& networks, const EmpNetworks& corrections,
+                      const Rollouts& rollouts) {
+  const Trajectories& played = rollouts.played;
+  const int periods = played.grid.periods;
+  const auto corrected = [&](const ValueNetwork& network, const ValueNetwork& correction,
+                             const Tensor& labels) {
+    labels.select(2, jet::value)
+        .copy_((on_grid(network, played) + prolong(on_grid(correction, played, 2))).flatten(1));
+    return labels.slice(1, 0, periods * played.size());
+  };
+  return {
+      .at = played.nodes(0, periods),
+      .labels = {corrected(networks.cost, corrections.cost, rollouts.labels.cost_to_go),
+                 corrected(networks.safety, corrections.safety, rollouts.labels.worst_constraint)},
+      .next = {{played.nodes(1, periods + 1),
+                period_terms(info, rollouts.periods, settings.rollouts.multiplier)}}};
+}
+
+LossTerm correction_loss(const std::string& name, const std::string& branch) {
+  return {name, 1, [branch](const Batch& batch) {
+            return (batch["rollout." + branch].slice(2, jet::value, jet::value + 1) -
+                    batch["rollout." + branch + "_label"])
+                .abs();
+          }};
+}
+
+bool is_no_worse(const Validation& after, const Validation& before, double cost_tolerance) {
+  return after.bellman_residual <= before.bellman_residual &&
+         after.collisions <= before.collisions &&
+         after.cost <= before.cost + cost_tolerance * std::abs(before.cost);
+}
+
+void restore(const EmpNetworks& networks, const EmpNetworks& saved) {
+  const std::vector<Tensor> targets = networks.parameters();
+  const std::vector<Tensor> sources = saved.parameters();
+  for (std::size_t i = 0; i < targets.size(); ++i) targets[i].detach().copy_(sources[i]);
+}
+
+}  // namespace
+
+void EmpLearner::refine() {
+  const RefinementSettings& refinement = settings_.refinement;
+  const RolloutSampler sampler(game_, settings_, fine_grid(game_->info(), settings_),
+                               refinement.plan.trajectories, RandomStream(Purpose::rollouts, seed_),
+                               trainer_.clock());
+  const EmpNetworks corrections = make_corrections(game_, settings_.network, seed_, options_);
+  const Validator fresh(game_, settings_, RandomStream(Purpose::validation, 1), options_);
+
+  RefinementSummary summary{.cycles = refinement.cycles,
+                            .residual_before = fresh(networks_).bellman_residual};
+  Validation best = validator_(networks_);
+  for (int cycle = 0; cycle < refinement.cycles; ++cycle) {
+    const EmpNetworks saved = networks_.frozen();
+    fit_corrections(corrections, sampler);
+    smooth(corrections, sampler, cycle);
+
+    const Validation result = validator_(networks_);
+    const bool is_accepted = is_no_worse(result, best, refinement.cost_tolerance);
+    if (is_accepted) {
+      best = result;
+      ++summary.accepted_cycles;
+    } else {
+      restore(networks_, saved);
+    }
+    Figures figures = result.figures();
+    figures.emplace_back("accepted_cycles", summary.accepted_cycles);
+    trainer_.record(is_accepted ? "cycle_accepted" : "cycle_undone", std::move(figures));
+  }
+  summary.residual_after = fresh(networks_).bellman_residual;
+  refinement_ = summary;
+}
+
+void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler) {
+  const RefinementSettings& refinement = settings_.refinement;
+  const EmpNetworks current = networks_.frozen();
+  RolloutRows rows;
+  trainer_.run(
+      {.name = "correction",
+       .schedule = {.steps = refinement.correction_steps,
+                    .learning_rate = correction_learning_rate},
+       .parameters = corrections.parameters(),
+       .refresh =
+           [&] { rows = coarse_rows(game_->info(), settings_, current, sampler.play(current)); },
+       .refresh_every = refinement.plan.every,
+       .batch =
+           [&] {
+             return batches_.build(corrections,
+                                   {.rollouts = &rows, .rollout_states = refinement.plan.states});
+           },
+       .losses = {correction_loss("correction", "cost"),
+                  correction_loss("safety_correction", "safety")}});
+}
+
+void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle) {
+  const RefinementSettings& refinement = settings_.refinement;
+  const EmpNetworks uncorrected = networks_.frozen();
+  const EmpNetworks fitted = corrections.frozen();
+  RolloutRows rows;
+  Stage stage = pinn_stage(&rows, refinement.plan.states);
+  stage.name = "smoothing";
+  stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).hold.duration));
+  // Each cycle ends at rest, so that its validation is not a draw of the optimiser's noise.
+  stage.schedule = {
+      .steps = refinement.steps,
+      .learning_rate = refinement.learning_rate * (refinement.cycles - cycle) / refinement.cycles,
+      .final_learning_rate = settings_.training.final_learning_rate,
+      .warmup_steps = warmup_steps};
+  stage.refresh = [&] {
+    rows = fine_rows(game_->info(), settings_, uncorrected, fitted, sampler.play(networks_));
+  };
+  stage.refresh_every = refinement.plan.every;
+  trainer_.run(stage);
+}
+
+}  // namespace emp

@@ -1,0 +1,139 @@
+#include "emp/learners/emp/settings.hpp"
+
+namespace emp {
+namespace {
+
+constexpr Range step_count{0, 1e7};
+constexpr Range interval{1, 1e7};
+constexpr Range state_count{1, 2e6};
+constexpr Range trajectory_count{1, 1e5};
+
+void bind_network(const Binder& bind, NetworkSettings& network) {
+  bind("width", network.shape.width, {1, 2048});
+  bind("depth", network.shape.depth, {1, 64});
+  bind("activation", network.shape.activation,
+       std::vector<std::string>(activation_names.begin(), activation_names.end()));
+  bind("adaptive_slope", network.shape.adaptive_slope);
+  bind("backend", network.backend, {"fused", "reference"});
+  bind("terminal", network.terminal, {"exact", "loss"});
+  bind("cost_scale", network.cost_scale, positive);
+  bind("safety_scale", network.safety_scale, positive);
+}
+
+void bind_training(const Binder& bind, TrainingSettings& training) {
+  bind("pretraining_steps", training.pretraining_steps, step_count);
+  bind("steps", training.steps, step_count);
+  bind("learning_rate", training.learning_rate, positive);
+  bind("final_learning_rate", training.final_learning_rate, non_negative);
+  bind("warmup_steps", training.warmup_steps, step_count);
+  bind("beta2", training.loop.beta2, {0, 0.999999});
+  bind("curriculum", training.curriculum, fraction);
+  bind("first_penalty", training.first_penalty,
+       {.lowest = 0, .highest = 1, .excludes_lowest = true});
+  bind("penalty_ramp", training.penalty_ramp, fraction);
+  bind("integration_step", training.integration_step, positive);
+  bind("validation_starts", training.validation_starts, trajectory_count);
+  bind("log_every", training.loop.log_every, interval);
+}
+
+void bind_residual(const Binder& bind, ResidualSettings& residual) {
+  bind("enabled", residual.enabled);
+  bind("form", residual.form, {"per_branch", "combined"});
+  bind("states", residual.states, state_count);
+  bind("boundary_states", residual.boundary_states, state_count);
+  bind("least_budget_range", residual.least_budget_range, positive);
+}
+
+void bind_plan(const Binder& bind, RolloutPlan& plan) {
+  bind("trajectories", plan.trajectories, trajectory_count);
+  bind("every", plan.every, interval);
+  bind("states", plan.states, {0, state_count.highest});
+}
+
+void bind_rollouts(const Binder& bind, RolloutSettings& rollouts) {
+  bind("enabled", rollouts.enabled);
+  bind("period", rollouts.plan.period, positive);
+  bind_plan(bind, rollouts.plan);
+  bind("multiplier", rollouts.multiplier, {"smooth", "jump"});
+  bind("jump", rollouts.jump, positive);
+}
+
+void bind_refinement(const Binder& bind, RefinementSettings& refinement) {
+  bind("enabled", refinement.enabled);
+  bind("grid_step", refinement.plan.period, positive);
+  bind_plan(bind, refinement.plan);
+  bind("restriction", refinement.restriction, {"doubled", "printed"});
+  bind("cycles", refinement.cycles, {1, 1e4});
+  bind("correction_steps", refinement.correction_steps, interval);
+  bind("steps", refinement.steps, interval);
+  bind("learning_rate", refinement.learning_rate, positive);
+  bind("cost_tolerance", refinement.cost_tolerance, non_negative);
+}
+
+void bind_losses(const Binder& bind, LossWeights& losses) {
+  bind("residual", losses.residual, non_negative);
+  bind("safety_residual", losses.safety_residual, non_negative);
+  bind("boundary", losses.boundary, non_negative);
+  bind("value", losses.value, non_negative);
+  bind("gradient", losses.gradient, non_negative);
+  bind("safety", losses.safety, non_negative);
+  bind("safety_gradient", losses.safety_gradient, non_negative);
+  bind("bellman", losses.bellman, non_negative);
+  bind("safety_bellman", losses.safety_bellman, non_negative);
+  bind("gradient_weights", losses.gradient_weights, {"controls", "uniform"});
+  bind("other_gradients", losses.other_gradients, non_negative);
+  bind("under_prediction", losses.under_prediction, positive);
+}
+
+}  // namespace
+
+EmpSettings EmpSettings::paper() {
+  EmpSettings settings;
+  settings.network.terminal = TerminalForm::loss;
+  settings.training = {.pretraining_steps = 20'000,
+                       .steps = 300'000,
+                       .learning_rate = 1e-3,
+                       .final_learning_rate = 1e-6,
+                       .warmup_steps = 0,
+                       .curriculum = 1,
+                       .first_penalty = 1,
+                       .loop = {.beta2 = 0.999, .reduction = Reduction::sum, .log_every = 1000}};
+  // A state is a row for each player, so these are the paper's 60,000 rows.
+  settings.residual = {.form = ResidualForm::combined, .states = 29'000, .boundary_states = 1'000};
+  settings.rollouts.plan = {.period = 0.05, .trajectories = 500, .every = 10, .states = 0};
+  settings.refinement = {
+      .plan = {.period = 0.02, .trajectories = 500, .every = 10'000, .states = 0},
+      .cycles = 15,
+      .correction_steps = 1'000,
+      .steps = 10'000,
+      .learning_rate = 1e-3};
+  settings.losses = {.residual = 1,
+                     .safety_residual = 1,
+                     .boundary = 1500,
+                     .value = 1,
+                     .gradient = 1,
+                     .safety = 1,
+                     .safety_gradient = 1,
+                     .bellman = 1,
+                     .safety_bellman = 1,
+                     .gradient_weights = GradientWeights::uniform,
+                     .under_prediction = 1};
+  return settings;
+}
+
+void EmpSettings::parameters(const Binder& bind) {
+  bind_network(bind.section("network"), network);
+  bind_training(bind.section("training"), training);
+  bind_residual(bind.section("residual"), residual);
+  bind_rollouts(bind.section("rollouts"), rollouts);
+  bind_refinement(bind.section("refinement"), refinement);
+  bind("losses.reduction", training.loop.reduction, {"mean", "sum"});
+  bind_losses(bind.section("losses"), losses);
+  bind("control.safety_branch", control.safety_branch);
+  if (!residual.enabled && !rollouts.enabled) {
+    bind.refuse("rollouts.enabled",
+                "and 'residual.enabled' are both false, which leaves nothing to learn from");
+  }
+}
+
+}  // namespace emp

@@ -1,0 +1,34 @@
+#include "emp/learners/sampling.hpp"
+
+#include <ATen/ops/stack.h>
+
+#include "learners/sampling_kernels.hpp"
+
+namespace emp {
+
+BoxSampler::BoxSampler(const Box& box, const RandomStream& random, const at::TensorOptions& options)
+    : bounds_(at::stack({to_tensor(box.lower), to_tensor(box.upper)}).to(options)),
+      random_(random) {}
+
+Tensor BoxSampler::draw(int64_t count, const Tensor& step) const {
+  Tensor points = empty_as(bounds_, {count, bounds_.size(1)});
+  with_scalar_of(points, [&]<class T> {
+    run(launch_on(points, count), Draw<T>{.random = random_,
+                                          .step = step.data_ptr<int64_t>(),
+                                          .size = static_cast<int>(bounds_.size(1)),
+                                          .bounds = rows_of<const T>(bounds_),
+                                          .points = rows_of<T>(points)});
+  });
+  return points;
+}
+
+Tensor draw_indices(int64_t count, int64_t end, const RandomStream& random, const Tensor& step) {
+  Tensor indices = empty_as(step, count);
+  run(launch_on(indices, count), Draw<int64_t>{.random = random,
+                                               .step = step.data_ptr<int64_t>(),
+                                               .end = end,
+                                               .points = rows_of<int64_t>(indices)});
+  return indices;
+}
+
+}  // namespace emp

@@ -1,0 +1,140 @@
+#include "emp/learners/trainer.hpp"
+
+#include <algorithm>
+#include <format>
+#include <stdexcept>
+#include <utility>
+
+#include <ATen/ops/stack.h>
+#include <ATen/ops/zeros.h>
+#include <ATen/ops/zeros_like.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include "emp/learners/adam.hpp"
+
+namespace emp {
+namespace {
+
+/// Reading the losses waits for the device, so it is done only this often.
+constexpr int steps_between_checks = 100;
+
+/// The optimiser's step on a stage's losses, and the history of those losses.
+class Descent {
+ public:
+  Descent(const Stage& stage, const TrainerOptions& options, Clock& clock)
+      : stage_(stage),
+        reduction_(options.reduction),
+        clock_(clock),
+        learning_rate_(clock.learning_rate()),
+        adam_(stage.parameters, options.beta2),
+        history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
+                           learning_rate_.options())) {}
+
+  void step() {
+    const Batch batch = stage_.batch();
+    std::vector<Tensor> sums;
+    for (const LossTerm& term : stage_.losses) {
+      const Tensor errors = term.errors(batch);
+      sums.push_back(errors.sum());
+      if (!weights_.defined())
+        rows_.push_back(static_cast<double>(errors.size(0) * errors.size(1)));
+    }
+    if (!weights_.defined()) weights_ = row_weights().to(history_.options());
+
+    const Tensor totals = at::stack(sums);
+    std::vector<Tensor> gradients =
+        torch::autograd::grad({totals}, stage_.parameters, {weights_}, /*retain_graph=*/false,
+                              /*create_graph=*/false, /*allow_unused=*/true);
+    for (std::size_t i = 0; i < gradients.size(); ++i) {
+      if (!gradients[i].defined()) gradients[i] = at::zeros_like(stage_.parameters[i]);
+    }
+    adam_.step(gradients, learning_rate_);
+    history_.index_copy_(0, clock_.step_in_stage(), totals.detach().unsqueeze(0));
+    clock_.tick();
+  }
+
+  /// Throws if anything in steps [begin, end) is not finite.
+  void check_finite(int begin, int end) const {
+    const Tensor faults = history_.slice(0, begin, end).cpu().isfinite().logical_not().nonzero();
+    if (faults.size(0) > 0) {
+      fail(std::format("the loss '{}' is", stage_.losses[faults[0][1].item<int>()].name),
+           begin + faults[0][0].item<int>() + 1);
+    }
+    for (const Tensor& parameter : stage_.parameters) {
+      if (!parameter.isfinite().all().item<bool>()) fail("the weights are", end);
+    }
+  }
+
+  /// Each loss over steps [begin, end): its mean error, and what it adds to the objective.
+  Figures figures(int begin, int end) const {
+    const Tensor sums = history_.slice(0, begin, end).cpu().mean(0);
+    const Tensor weights = row_weights();
+    Figures result;
+    for (int64_t i = 0; i < sums.size(0); ++i) {
+      const auto sum = sums[i].item<double>();
+      result.emplace_back(stage_.losses[i].name, sum / rows_[i]);
+      result.emplace_back(stage_.losses[i].name + "_weighted", sum * weights[i].item<double>());
+    }
+    return result;
+  }
+
+ private:
+  Tensor row_weights() const {
+    std::vector<double> weights;
+    weights.reserve(rows_.size());
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      weights.push_back(stage_.losses[i].weight / (reduction_ == Reduction::mean ? rows_[i] : 1));
+    }
+    return to_tensor(weights);
+  }
+
+  [[noreturn]] void fail(const std::string& subject, int step) const {
+    throw std::runtime_error(
+        std::format("{} not finite at step {} of stage '{}'. Lower the learning rate, or look for "
+                    "a NaN in the game",
+                    subject, step, stage_.name));
+  }
+
+  const Stage& stage_;
+  Reduction reduction_;
+  Clock& clock_;
+  Tensor learning_rate_;
+  Adam adam_;
+  Tensor history_;
+  std::vector<double> rows_;
+  Tensor weights_;
+};
+
+}  // namespace
+
+Trainer::Trainer(const TrainerOptions& options, const at::TensorOptions& tensors,
+                 int64_t total_steps, TrainingLog& log)
+    : options_(options), clock_(tensors), progress_("training", total_steps), log_(log) {}
+
+void Trainer::run(const Stage& stage) {
+  const int steps = stage.schedule.steps;
+  clock_.start(stage.schedule);
+  Descent descent(stage, options_, clock_);
+  int checked = 0;
+  int logged = 0;
+  for (int done = 1; done <= steps; ++done) {
+    if (stage.refresh && (done - 1) % stage.refresh_every == 0) stage.refresh();
+    descent.step();
+    ++step_;
+    progress_.advance(1, stage.name);
+
+    const bool is_logged = done % options_.log_every == 0 || done == steps;
+    if (is_logged || done % steps_between_checks == 0)
+      descent.check_finite(std::exchange(checked, done), done);
+    if (!is_logged) continue;
+    Figures figures = descent.figures(std::exchange(logged, done), done);
+    if (stage.validate) std::ranges::move(stage.validate(), std::back_inserter(figures));
+    record(stage.name, std::move(figures));
+  }
+}
+
+void Trainer::record(const std::string& stage, Figures figures) {
+  log_.push_back({stage, step_, stopwatch_.seconds(), std::move(figures)});
+}
+
+}  // namespace emp

@@ -1,0 +1,98 @@
+// Runs the fused operation's tiles on threads, with the widest vectors that this CPU has.
+
+#include <algorithm>
+
+#include "nets/fused.hpp"
+#include "nets/vector_targets.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "nets/fused_cpu.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/aligned_allocator.h>
+#include "nets/fused_tile-inl.hpp"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace emp::fused::cpu::HWY_NAMESPACE {
+
+/// Runs forward on tiles [begin, end) if `cotangents` is null, and backward otherwise.
+template <class T, Activation Sigma>
+void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
+                    T* result) {
+  thread_local hwy::AlignedVector<T> workspace;
+  workspace.resize(
+      std::max<std::size_t>(workspace.size(), Tile<T, Sigma>::workspace_size(pass.shape)));
+  for (int64_t index = begin; index < end; ++index) {
+    const Tile<T, Sigma> tile(pass, index, workspace.data());
+    if (cotangents == nullptr || pass.tape == nullptr) tile.forward();
+    if (cotangents == nullptr) {
+      tile.write_jets(result);
+    } else {
+      tile.backward(cotangents, result);
+    }
+  }
+}
+
+template <class T>
+void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents, T* result) {
+  switch (pass.shape.activation) {
+    case Activation::tanh:
+      return run_tiles_with<T, Activation::tanh>(pass, begin, end, cotangents, result);
+    case Activation::relu:
+      return run_tiles_with<T, Activation::relu>(pass, begin, end, cotangents, result);
+    case Activation::sin:
+      return run_tiles_with<T, Activation::sin>(pass, begin, end, cotangents, result);
+  }
+}
+
+}  // namespace emp::fused::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace emp::fused::cpu {
+namespace {
+
+int64_t num_tiles(int64_t rows) { return (rows + tile_rows - 1) / tile_rows; }
+
+template <class T>
+void dispatch_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
+                    T* result) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(run_tiles<T>)(pass, begin, end, cotangents, result);
+}
+
+}  // namespace
+
+int num_chunks(int64_t rows) {
+  // A power of two shares out evenly, and four tiles outweigh the cost of a partial sum.
+  int chunks = 1;
+  while (chunks < 64 && int64_t{8} * chunks <= num_tiles(rows)) chunks *= 2;
+  return chunks;
+}
+
+template <class T>
+void forward(const Pass<T>& pass, T* jets) {
+  parallel_ranges(num_tiles(pass.rows), 1, [&](int64_t begin, int64_t end) {
+    dispatch_tiles<T>(pass, begin, end, nullptr, jets);
+  });
+}
+
+template <class T>
+void backward(const Pass<T>& pass, const T* cotangents, const PartialSums<T>& partial) {
+  const int64_t tiles = num_tiles(pass.rows);
+  parallel_ranges(partial.chunks, 1, [&](int64_t begin, int64_t end) {
+    for (int64_t chunk = begin; chunk < end; ++chunk) {
+      std::fill_n(partial.gradients[chunk], pass.shape.num_parameters(), T(0));
+      dispatch_tiles<T>(pass, tiles * chunk / partial.chunks, tiles * (chunk + 1) / partial.chunks,
+                        cotangents, partial.gradients[chunk]);
+    }
+  });
+}
+
+template void forward(const Pass<float>&, float*);
+template void forward(const Pass<double>&, double*);
+template void backward(const Pass<float>&, const float*, const PartialSums<float>&);
+template void backward(const Pass<double>&, const double*, const PartialSums<double>&);
+
+}  // namespace emp::fused::cpu
+#endif

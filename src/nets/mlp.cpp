@@ -1,0 +1,77 @@
+#include "emp/nets/mlp.hpp"
+
+#include <cmath>
+
+#include "nets/backends.hpp"
+
+namespace emp {
+namespace {
+
+/// Glorot's uniform weights for tanh, and He's for the others.
+std::vector<double> initial_parameters(const MlpShape& shape, const RandomStream& random) {
+  std::vector<double> parameters(shape.num_parameters());
+  const auto fill = [&](int begin, int end, double bound) {
+    for (int i = begin; i < end; ++i) parameters[i] = random.uniform(i, -bound, bound);
+  };
+  for (int layer = 0; layer < shape.depth; ++layer) {
+    const int fan_in = shape.fan_in(layer);
+    const int fan = shape.activation == Activation::tanh ? fan_in + shape.width : fan_in;
+    fill(shape.weights(layer), shape.bias(layer), std::sqrt(6.0 / fan));
+    fill(shape.bias(layer), shape.weights(layer + 1), 1 / std::sqrt(fan_in));
+    parameters[shape.slope(layer)] = 1;
+  }
+  // A small output makes the first controls mild.
+  fill(shape.output_weights(), shape.output_bias(), 0.1 / std::sqrt(shape.width));
+  return parameters;
+}
+
+}  // namespace
+
+Mlp::Mlp(const MlpShape& shape, Backend backend, const RandomStream& random,
+         const at::TensorOptions& options)
+    : shape_(shape),
+      backend_(backend),
+      parameters_(
+          to_tensor(initial_parameters(shape, random)).to(options).detach().requires_grad_()) {
+  if (!has_fused_kernels(shape_, parameters_)) backend_ = Backend::reference;
+}
+
+Tensor Mlp::jets(const Tensor& inputs) const {
+  TORCH_CHECK(inputs.dim() == 2 && inputs.size(1) == shape_.inputs &&
+                  inputs.device() == parameters_.device(),
+              "expected rows of ", shape_.inputs, " inputs on ", parameters_.device(),
+              ", got sizes ", inputs.sizes(), " on ", inputs.device());
+  if (backend_ == Backend::reference) return reference_jets(shape_, parameters_, inputs);
+  return fused_jets(shape_, parameters_,
+                    packed_.defined() ? packed_ : pack_weights(shape_, parameters_),
+                    inputs.contiguous());
+}
+
+Mlp Mlp::frozen() const {
+  Mlp copy = *this;
+  copy.parameters_ = parameters_.detach().clone();
+  if (backend_ == Backend::fused) copy.packed_ = pack_weights(shape_, parameters_);
+  return copy;
+}
+
+std::vector<LayerViews> layer_views(const MlpShape& shape, const Tensor& parameters) {
+  std::vector<int64_t> sizes;
+  for (int layer = 0; layer < shape.depth; ++layer) {
+    sizes.insert(sizes.end(), {int64_t{shape.fan_in(layer)} * shape.width, shape.width});
+  }
+  sizes.push_back(shape.width);
+  sizes.resize(sizes.size() + 1 + shape.depth, 1);
+  // One split costs autograd one concatenation, where slices would each cost a full vector.
+  const std::vector<Tensor> parts = parameters.split_with_sizes(sizes);
+  const std::size_t depth = shape.depth;
+  std::vector<LayerViews> layers;
+  for (std::size_t layer = 0; layer <= depth; ++layer) {
+    const Tensor& bias = parts[2 * layer + 1];
+    layers.push_back({.weights = parts[2 * layer].view({-1, bias.numel()}),
+                      .bias = bias,
+                      .slope = layer < depth ? parts[2 * depth + 2 + layer] : Tensor()});
+  }
+  return layers;
+}
+
+}  // namespace emp

@@ -1,0 +1,44 @@
+#include "emp/nets/pullback.hpp"
+
+#include <utility>
+
+#include <torch/csrc/autograd/function.h>
+#include <torch/csrc/autograd/functions/utils.h>
+
+namespace emp {
+namespace {
+
+namespace autograd = torch::autograd;
+
+class PullbackNode final : public autograd::Node {
+ public:
+  explicit PullbackNode(std::function<Tensor(const Tensor&)> pullback)
+      : pullback_(std::move(pullback)) {}
+
+  // NOLINTNEXTLINE(cppcoreguidelines-rvalue-reference-param-not-moved): LibTorch's signature.
+  autograd::variable_list apply(autograd::variable_list&& gradients) override {
+    TORCH_CHECK(pullback_, "backward was called twice without retain_graph");
+    if (!gradients[0].defined()) return {Tensor()};
+    return {pullback_(gradients[0].contiguous())};
+  }
+
+  void release_variables() override { pullback_ = nullptr; }
+
+ private:
+  std::function<Tensor(const Tensor&)> pullback_;
+};
+
+}  // namespace
+
+bool is_tracked(const Tensor& input) {
+  return c10::GradMode::is_enabled() && input.requires_grad();
+}
+
+void attach_pullback(const Tensor& output, const Tensor& input,
+                     std::function<Tensor(const Tensor&)> pullback) {
+  const auto node = std::make_shared<PullbackNode>(std::move(pullback));
+  node->set_next_edges(autograd::collect_next_edges(input));
+  autograd::set_history(output, node);
+}
+
+}  // namespace emp

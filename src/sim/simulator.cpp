@@ -1,0 +1,79 @@
+#include "emp/sim/simulator.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/linspace.h>
+
+namespace emp {
+namespace {
+
+Tensor joint_controls(const GameInfo& info, const Seats& seats, const States& at) {
+  Tensor first = seats[0]->controls(at);
+  if (seats[0] == seats[1]) return first;
+  const int64_t split = std::ranges::count(info.control_owners, 0);
+  return at::cat({first.slice(1, 0, split), seats[1]->controls(at).slice(1, split)}, 1);
+}
+
+}  // namespace
+
+TimeGrid TimeGrid::covering(double horizon, double period, double integration_step) {
+  const int periods = count_pieces(horizon, period);
+  return {periods, {horizon / periods, count_pieces(horizon / periods, integration_step)}};
+}
+
+States Trajectories::nodes(int64_t first, int64_t end, int64_t stride) const {
+  return {times.slice(0, first, end, stride).flatten(),
+          states.slice(0, first, end, stride).flatten(0, 1)};
+}
+
+Trajectories Trajectories::select(const Tensor& indices) const {
+  return {grid, times.index_select(1, indices), states.index_select(1, indices),
+          controls.index_select(1, indices)};
+}
+
+Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
+                      const TimeGrid& grid) {
+  const c10::NoGradGuard no_autograd;
+  const GameInfo& info = game.info();
+  const int64_t count = starts.size(0);
+  const int64_t nodes = grid.periods + 1;
+  Trajectories played{
+      .grid = grid,
+      .times =
+          at::linspace(0, info.horizon, nodes, starts.options()).unsqueeze(1).repeat({1, count}),
+      .states = empty_as(starts, {nodes, count, info.num_states()})};
+  const std::vector<Tensor> times = played.times.unbind();
+  const std::vector<Tensor> states = played.states.unbind();
+  states[0].copy_(starts);
+  std::vector<Tensor> controls;
+  for (int k = 0; k < grid.periods; ++k) {
+    const States now{times[k], states[k]};
+    controls.push_back(joint_controls(info, seats, now));
+    advance(game, now, controls.back(), grid.hold, states[k + 1]);
+  }
+  played.controls = at::cat(controls).view({grid.periods, count, info.num_controls()});
+  return played;
+}
+
+OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
+                               Derivatives derivatives) {
+  return outcomes(game, played.nodes(0, played.grid.periods), played.controls.flatten(0, 1),
+                  played.grid.hold, derivatives);
+}
+
+Totals totals(const Game& game, const Trajectories& played, const OutcomeTensors& periods) {
+  const OutcomeLayout layout = game.info().outcome_layout();
+  const Tensor values = periods.values.unflatten(0, {played.grid.periods, played.size()});
+  const auto by_player = [&](int first) {
+    return values.narrow(2, first, num_players).permute({2, 1, 0});
+  };
+  return {.costs = (by_player(layout.running_cost(0)) + by_player(layout.penalty(0))).sum(2) +
+                   terminal_costs(game, played.states[-1]).select(2, jet::value),
+          .worst_constraints = by_player(layout.worst_constraint(0)).amax(2),
+          .least_gaps = values.slice(2, layout.least_gap(0)).amin(0)};
+}
+
+}  // namespace emp

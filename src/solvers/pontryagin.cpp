@@ -1,0 +1,149 @@
+#include "solvers/pontryagin.hpp"
+
+#include <Eigen/Cholesky>
+
+namespace emp {
+namespace {
+
+constexpr int sparsity_probes = 2048;
+
+/// The sum of |∂f/∂z| over the domain, which is zero only where f never depends on z.
+RowMatrix jacobian_pattern(const Game& game) {
+  const GameInfo& info = game.info();
+  const RandomStream random(Purpose::checks);
+  const std::vector<double> no_costates(std::size_t{num_players} * info.num_states());
+  LocalDerivatives local(game);
+  RowMatrix pattern = RowMatrix::Zero(local.jacobian.rows(), local.jacobian.cols());
+  for (int probe = 0; probe < sparsity_probes; ++probe) {
+    local.expand(random.fork(0).uniform(probe, 0, info.horizon),
+                 info.domain.sample(random.fork(1), probe).data(),
+                 info.controls.sample(random.fork(2), probe).data(), no_costates.data(),
+                 Order::first);
+    pattern += local.jacobian.cwiseAbs();
+  }
+  return pattern;
+}
+
+}  // namespace
+
+std::vector<int> find_active_costates(const Game& game) {
+  const GameInfo& info = game.info();
+  const int states = info.num_states();
+  const RowMatrix pattern = jacobian_pattern(game);
+  std::vector<int> active;
+  for (int player = 0; player < num_players; ++player) {
+    // A costate matters exactly if the player can move its state.
+    Eigen::VectorXd is_moved = Eigen::VectorXd::Zero(pattern.cols());
+    for (int k = 0; k < info.num_controls(); ++k)
+      is_moved[states + k] = info.control_owners[k] == player ? 1 : 0;
+    for (int pass = 0; pass < states; ++pass)
+      is_moved.head(states) = ((pattern * is_moved).array() != 0).cast<double>();
+    for (int i = 0; i < states; ++i) {
+      if (is_moved[i] != 0) active.push_back(player * states + i);
+    }
+  }
+  return active;
+}
+
+PontryaginSystem::PontryaginSystem(const Game& game, const std::vector<int>& active_costates)
+    : game_(game),
+      active_(active_costates),
+      states_(game.info().num_states()),
+      local_(game),
+      costates_(Eigen::VectorXd::Zero(Eigen::Index{num_players} * states_)),
+      controls_(game.info().num_controls()),
+      controls_by_y_(controls_.size(), states_ + std::ssize(active_)),
+      rates_by_controls_(controls_by_y_.cols(), controls_.size()) {}
+
+Eigen::VectorXd PontryaginSystem::pack(const Eigen::VectorXd& state,
+                                       const RowMatrix& costates) const {
+  Eigen::VectorXd y(controls_by_y_.cols());
+  y.head(states_) = state;
+  for (int a = 0; a < std::ssize(active_); ++a) y[states_ + a] = costates.data()[active_[a]];
+  return y;
+}
+
+const Eigen::VectorXd& PontryaginSystem::controls(double time, const Eigen::VectorXd& y) {
+  for (int a = 0; a < std::ssize(active_); ++a) costates_[active_[a]] = y[states_ + a];
+  game_.run({}, OptimalControls<double>{.at = {{&time}, {y.data()}},
+                                        .costates = {costates_.data(), states_},
+                                        .controls = {controls_.data()}});
+  return controls_;
+}
+
+Eigen::Vector<double, num_players> PontryaginSystem::cost_rates(double time,
+                                                                const Eigen::VectorXd& y) {
+  local_.expand(time, y.data(), controls(time, y).data(), costates_.data(), Order::first);
+  return local_.costs;
+}
+
+void PontryaginSystem::rates(double time, const Eigen::VectorXd& y, Eigen::VectorXd& rates,
+                             RowMatrix* jacobian) {
+  local_.expand(time, y.data(), controls(time, y).data(), costates_.data(),
+                jacobian != nullptr ? Order::second : Order::first);
+  rates.resize(y.size());
+  rates.head(states_) = local_.dynamics;
+  for (int a = 0; a < std::ssize(active_); ++a)
+    rates[states_ + a] = -local_.gradients(active_[a] / states_, active_[a] % states_);
+  if (jacobian != nullptr) write_jacobian(*jacobian);
+}
+
+void PontryaginSystem::write_jacobian(RowMatrix& jacobian) {
+  const Eigen::Index size = controls_by_y_.cols();
+  jacobian.setZero(size, size);
+  jacobian.topLeftCorner(states_, states_) = local_.jacobian.leftCols(states_);
+  rates_by_controls_.topRows(states_) = local_.jacobian.rightCols(controls_.size());
+  for (int a = 0; a < std::ssize(active_); ++a) {
+    const int player = active_[a] / states_;
+    const int state = active_[a] % states_;
+    jacobian.row(states_ + a).head(states_) = -local_.hessian(player).row(state).head(states_);
+    rates_by_controls_.row(states_ + a) = -local_.hessian(player).row(state).tail(controls_.size());
+    for (int b = 0; b < std::ssize(active_); ++b) {
+      if (active_[b] / states_ == player)
+        jacobian(states_ + a, states_ + b) = -local_.jacobian(active_[b] % states_, state);
+    }
+  }
+  controls_by_y_.setZero();
+  for (int player = 0; player < num_players; ++player) differentiate_controls(player);
+  jacobian.noalias() += rates_by_controls_.lazyProduct(controls_by_y_);
+}
+
+// Implicitly, from ∂H/∂u = 0 for the controls that are not on a bound.
+void PontryaginSystem::differentiate_controls(int player) {
+  const GameInfo& info = game_.info();
+  std::vector<int> unbound;
+  std::vector<int> columns;
+  for (int k = 0; k < info.num_controls(); ++k) {
+    const double clearance =
+        std::min(controls_[k] - info.controls.lower[k], info.controls.upper[k] - controls_[k]);
+    if (info.control_owners[k] != player || clearance <= 1e-12 * info.controls.width(k)) continue;
+    unbound.push_back(k);
+    columns.push_back(states_ + k);
+  }
+  if (unbound.empty()) return;
+  const auto hessian = local_.hessian(player);
+  RowMatrix stationarity_by_y = RowMatrix::Zero(std::ssize(unbound), controls_by_y_.cols());
+  stationarity_by_y.leftCols(states_) = hessian(columns, Eigen::seqN(0, states_));
+  for (int b = 0; b < std::ssize(active_); ++b) {
+    if (active_[b] / states_ != player) continue;
+    for (int j = 0; j < std::ssize(columns); ++j)
+      stationarity_by_y(j, states_ + b) = local_.jacobian(active_[b] % states_, columns[j]);
+  }
+  const RowMatrix curvature = hessian(columns, columns);
+  const RowMatrix response = curvature.ldlt().solve(stationarity_by_y);
+  controls_by_y_(unbound, Eigen::placeholders::all) = -response;
+}
+
+void PontryaginSystem::end_conditions(const Eigen::VectorXd& y, Eigen::VectorXd& residual,
+                                      RowMatrix* jacobian) {
+  const RowMatrix gradients = terminal_jets(game_, y.data()).rightCols(states_);
+  residual = (y - pack(y.head(states_), gradients)).tail(std::ssize(active_));
+  if (jacobian == nullptr) return;
+  RowMatrix hessians(num_players * states_, states_);
+  game_.terminal_hessians(y.data(), hessians.data());
+  jacobian->resize(residual.size(), y.size());
+  jacobian->leftCols(states_) = -hessians(active_, Eigen::placeholders::all);
+  jacobian->rightCols(residual.size()).setIdentity();
+}
+
+}  // namespace emp

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "emp/games/derivatives.hpp"
+#include "emp/solvers/collocation.hpp"
+
+namespace emp {
+
+/// The costates that reach a control, directly or through other costates, as indices into
+/// [players, x]. Where each player moves only its own states, they are half of all.
+std::vector<int> find_active_costates(const Game& game);
+
+/// Pontryagin's conditions as a boundary value problem in y = (x, the active costates).
+class PontryaginSystem final : public BoundaryValueProblem {
+ public:
+  PontryaginSystem(const Game& game, const std::vector<int>& active_costates);
+
+  int num_given() const override { return states_; }
+  void rates(double time, const Eigen::VectorXd& y, Eigen::VectorXd& rates,
+             RowMatrix* jacobian) override;
+  void end_conditions(const Eigen::VectorXd& y, Eigen::VectorXd& residual,
+                      RowMatrix* jacobian) override;
+
+  /// y, from a state and all costates.
+  Eigen::VectorXd pack(const Eigen::VectorXd& state, const RowMatrix& costates) const;
+
+  /// The result lasts until the next call on this system.
+  const Eigen::VectorXd& controls(double time, const Eigen::VectorXd& y);
+
+  /// Each player's l + P.
+  Eigen::Vector<double, num_players> cost_rates(double time, const Eigen::VectorXd& y);
+
+ private:
+  void write_jacobian(RowMatrix& jacobian);
+  void differentiate_controls(int player);
+
+  const Game& game_;
+  const std::vector<int>& active_;
+  int states_;
+  LocalDerivatives local_;
+  Eigen::VectorXd costates_;
+  Eigen::VectorXd controls_;
+  RowMatrix controls_by_y_;
+  RowMatrix rates_by_controls_;
+};
+
+}  // namespace emp
