@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include <c10/util/Exception.h>
+#include <malloc.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -13,6 +14,13 @@ namespace {
 
 constexpr int failed_run = 1;
 constexpr int bad_input = 2;
+
+/// By default glibc hands a step's tensors back to the system, and the next step then spends a
+/// fifth of its time in page faults.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
 
 }  // namespace
 
@@ -56,6 +64,7 @@ int CommandLine::run(int argc, char** argv,
   };
   try {
     app.parse(argc, argv);
+    keep_freed_memory();
     spdlog::set_default_logger(spdlog::stderr_color_mt(app.get_name()));
     spdlog::set_pattern("%^%l%$: %v");
     spdlog::set_level(is_quiet_ ? spdlog::level::warn : spdlog::level::info);

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+emp_add_games(emp_test_games support/test_games.cpp)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(emp_tests ${sources} support/support.cpp)
+target_include_directories(emp_tests PRIVATE . "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(emp_tests PRIVATE emp_games emp_test_games emp::emp hwy::hwy GTest::gtest)
+add_dependencies(emp_tests emp_train emp_eval emp_solve)
+emp_compile_options(emp_tests)
+gtest_discover_tests(emp_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -10,8 +10,6 @@
 #include <ATen/ops/zeros_like.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/learners/adam.hpp"
-
 namespace emp {
 namespace {
 
@@ -26,7 +24,7 @@ class Descent {
         reduction_(options.reduction),
         clock_(clock),
         learning_rate_(clock.learning_rate()),
-        adam_(stage.parameters, options.beta2),
+        optimiser_(stage.networks, options.optimiser),
         history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
                            learning_rate_.options())) {}
 
@@ -43,12 +41,12 @@ class Descent {
 
     const Tensor totals = at::stack(sums);
     std::vector<Tensor> gradients =
-        torch::autograd::grad({totals}, stage_.parameters, {weights_}, /*retain_graph=*/false,
+        torch::autograd::grad({totals}, optimiser_.parameters(), {weights_}, /*retain_graph=*/false,
                               /*create_graph=*/false, /*allow_unused=*/true);
     for (std::size_t i = 0; i < gradients.size(); ++i) {
-      if (!gradients[i].defined()) gradients[i] = at::zeros_like(stage_.parameters[i]);
+      if (!gradients[i].defined()) gradients[i] = at::zeros_like(optimiser_.parameters()[i]);
     }
-    adam_.step(gradients, learning_rate_);
+    optimiser_.step(gradients, learning_rate_);
     history_.index_copy_(0, clock_.step_in_stage(), totals.detach().unsqueeze(0));
     clock_.tick();
   }
@@ -60,7 +58,7 @@ class Descent {
       fail(std::format("the loss '{}' is", stage_.losses[faults[0][1].item<int>()].name),
            begin + faults[0][0].item<int>() + 1);
     }
-    for (const Tensor& parameter : stage_.parameters) {
+    for (const Tensor& parameter : optimiser_.parameters()) {
       if (!parameter.isfinite().all().item<bool>()) fail("the weights are", end);
     }
   }
@@ -99,7 +97,7 @@ class Descent {
   Reduction reduction_;
   Clock& clock_;
   Tensor learning_rate_;
-  Adam adam_;
+  Optimiser optimiser_;
   Tensor history_;
   std::vector<double> rows_;
   Tensor weights_;

@@ -132,11 +132,4 @@ ValueNetwork ValueNetwork::frozen() const {
   return copy;
 }
 
-std::vector<Tensor> ValueNetwork::parameters() const {
-  std::vector<Tensor> all;
-  all.reserve(networks_.size());
-  for (const Mlp& network : networks_) all.push_back(network.parameters());
-  return all;
-}
-
 }  // namespace emp

@@ -9,6 +9,7 @@
 #include "emp/core/progress.hpp"
 #include "emp/learners/clock.hpp"
 #include "emp/learners/losses.hpp"
+#include "emp/learners/optimiser.hpp"
 #include "emp/learners/training_log.hpp"
 
 namespace emp {
@@ -18,7 +19,7 @@ namespace emp {
 struct Stage {
   std::string name;
   Schedule schedule;
-  std::vector<Tensor> parameters;
+  std::vector<Mlp> networks;  ///< Those that are trained.
 
   /// Renews the data before every `refresh_every`th step. Optional.
   std::function<void()> refresh;
@@ -37,7 +38,7 @@ struct Stage {
 };
 
 struct TrainerOptions {
-  double beta2 = 0.99;
+  OptimiserOptions optimiser;
   Reduction reduction = Reduction::mean;
   int log_every = 1000;
 };

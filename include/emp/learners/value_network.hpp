@@ -34,7 +34,6 @@ class ValueNetwork {
 
   /// One for each player, or one for both.
   const std::vector<Mlp>& networks() const { return networks_; }
-  std::vector<Tensor> parameters() const;
   const OutputForm& form() const { return form_; }
 
   /// How each player's inputs are made: [P, inputs, 4]. See `value_network_kernels.hpp`.

@@ -39,6 +39,28 @@ void add_network_jets(Batch& batch, const EmpNetworks& networks, const Parts& pa
 
 }  // namespace
 
+void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& settings,
+                        const Tensor& penalty_share) {
+  const States at = states_of(batch, "interior");
+  const Tensor safety = settings.control.safety_branch ? batch["interior.safety"] : Tensor();
+  const RateTensors now =
+      rates(game, at, extract_controls(game, at, batch["interior.cost"], safety));
+  const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
+  flow.select(1, jet::value).zero_();
+  batch.add("interior.flow", flow);
+  const bool is_penalised = settings.rollouts.multiplier == Multiplier::smooth;
+  batch.add("interior.cost_rate", is_penalised
+                                      ? now.running_costs.addcmul(now.penalties, penalty_share)
+                                      : now.running_costs);
+  batch.add("interior.constraint", constraints(game, at));
+}
+
+void add_boundary_terms(Batch& batch, const Game& game) {
+  const States at = states_of(batch, "boundary");
+  batch.add("boundary.terminal_cost", terminal_costs(game, at.values).select(2, jet::value));
+  batch.add("boundary.constraint", constraints(game, at));
+}
+
 BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
                            const RandomStream& random, const Clock& clock)
     : game_(std::move(game)),
@@ -80,31 +102,10 @@ Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts) 
 
   add_network_jets(batch, networks, points);
   const c10::NoGradGuard no_autograd;
-  if (interior > 0) add_interior_terms(batch);
-  if (parts.boundary_states > 0) add_boundary_terms(batch);
+  if (interior > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
+  if (parts.boundary_states > 0) add_boundary_terms(batch, *game_);
   if (settings_.residual.form == ResidualForm::combined) add_budgets(batch, parts.rollouts);
   return batch;
-}
-
-void BatchBuilder::add_interior_terms(Batch& batch) const {
-  const States at = states_of(batch, "interior");
-  const Tensor safety = settings_.control.safety_branch ? batch["interior.safety"] : Tensor();
-  const RateTensors now =
-      rates(*game_, at, extract_controls(*game_, at, batch["interior.cost"], safety));
-  const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
-  flow.select(1, jet::value).zero_();
-  batch.add("interior.flow", flow);
-  const bool is_penalised = settings_.rollouts.multiplier == Multiplier::smooth;
-  batch.add("interior.cost_rate", is_penalised
-                                      ? now.running_costs.addcmul(now.penalties, penalty_share_)
-                                      : now.running_costs);
-  batch.add("interior.constraint", constraints(*game_, at));
-}
-
-void BatchBuilder::add_boundary_terms(Batch& batch) const {
-  const States at = states_of(batch, "boundary");
-  batch.add("boundary.terminal_cost", terminal_costs(*game_, at.values).select(2, jet::value));
-  batch.add("boundary.constraint", constraints(*game_, at));
 }
 
 void BatchBuilder::add_budgets(Batch& batch, const RolloutRows* rollouts) const {

@@ -43,7 +43,7 @@ void EmpLearner::pretrain() {
                              .learning_rate = training.learning_rate,
                              .final_learning_rate = training.learning_rate,
                              .warmup_steps = training.warmup_steps},
-                .parameters = networks_.parameters(),
+                .networks = networks_.all(),
                 .batch = [&] { return batches_.build(networks_, parts); },
                 .losses = boundary_losses(settings_)});
 }
@@ -83,7 +83,7 @@ Stage EmpLearner::pinn_stage(const RolloutRows* rows, int rollout_states) const 
       .boundary_states = settings_.residual.boundary_states,
       .rollouts = rows,
       .rollout_states = rollout_states};
-  Stage stage{.parameters = networks_.parameters(),
+  Stage stage{.networks = networks_.all(),
               .batch = [this, parts] { return batches_.build(networks_, parts); }};
   if (settings_.residual.enabled) stage.add(residual_losses(settings_));
   stage.add(boundary_losses(settings_));

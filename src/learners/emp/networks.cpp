@@ -19,10 +19,10 @@ EmpNetworks EmpNetworks::make(const std::shared_ptr<const Game>& game,
           .cost = {game, settings.shape, settings.backend, cost_form, random.fork(1), options}};
 }
 
-std::vector<Tensor> EmpNetworks::parameters() const {
-  std::vector<Tensor> all = safety.parameters();
-  for (const Tensor& parameter : cost.parameters()) all.push_back(parameter);
-  return all;
+std::vector<Mlp> EmpNetworks::all() const {
+  std::vector<Mlp> both = safety.networks();
+  both.insert(both.end(), cost.networks().begin(), cost.networks().end());
+  return both;
 }
 
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,

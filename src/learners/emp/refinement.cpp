@@ -83,9 +83,10 @@ bool is_no_worse(const Validation& after, const Validation& before, double cost_
 }
 
 void restore(const EmpNetworks& networks, const EmpNetworks& saved) {
-  const std::vector<Tensor> targets = networks.parameters();
-  const std::vector<Tensor> sources = saved.parameters();
-  for (std::size_t i = 0; i < targets.size(); ++i) targets[i].detach().copy_(sources[i]);
+  const std::vector<Mlp> targets = networks.all();
+  const std::vector<Mlp> sources = saved.all();
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    targets[i].parameters().detach().copy_(sources[i].parameters());
 }
 
 }  // namespace
@@ -130,7 +131,7 @@ void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSa
       {.name = "correction",
        .schedule = {.steps = refinement.correction_steps,
                     .learning_rate = correction_learning_rate},
-       .parameters = corrections.parameters(),
+       .networks = corrections.all(),
        .refresh =
            [&] { rows = coarse_rows(game_->info(), settings_, current, sampler.play(current)); },
        .refresh_every = refinement.plan.every,

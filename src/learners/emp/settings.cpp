@@ -26,7 +26,9 @@ void bind_training(const Binder& bind, TrainingSettings& training) {
   bind("learning_rate", training.learning_rate, positive);
   bind("final_learning_rate", training.final_learning_rate, non_negative);
   bind("warmup_steps", training.warmup_steps, step_count);
-  bind("beta2", training.loop.beta2, {0, 0.999999});
+  bind("optimiser", training.loop.optimiser.kind, {"adam", "muon"});
+  bind("muon_rate", training.loop.optimiser.muon_rate, positive);
+  bind("beta2", training.loop.optimiser.beta2, {0, 0.999999});
   bind("curriculum", training.curriculum, fraction);
   bind("first_penalty", training.first_penalty,
        {.lowest = 0, .highest = 1, .excludes_lowest = true});
@@ -97,7 +99,9 @@ EmpSettings EmpSettings::paper() {
                        .warmup_steps = 0,
                        .curriculum = 1,
                        .first_penalty = 1,
-                       .loop = {.beta2 = 0.999, .reduction = Reduction::sum, .log_every = 1000}};
+                       .loop = {.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999},
+                                .reduction = Reduction::sum,
+                                .log_every = 1000}};
   // A state is a row for each player, so these are the paper's 60,000 rows.
   settings.residual = {.form = ResidualForm::combined, .states = 29'000, .boundary_states = 1'000};
   settings.rollouts.plan = {.period = 0.05, .trajectories = 500, .every = 10, .states = 0};

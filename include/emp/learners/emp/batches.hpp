@@ -25,6 +25,13 @@ struct BatchParts {
   int rollout_states = 0;  ///< 0 takes all.
 };
 
+/// Adds what follows from the `interior` part's points and jets. `penalty_share` scales P.
+void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& settings,
+                        const Tensor& penalty_share);
+
+/// Adds what follows from the `boundary` part's points.
+void add_boundary_terms(Batch& batch, const Game& game);
+
 class BatchBuilder {
  public:
   BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
@@ -33,8 +40,6 @@ class BatchBuilder {
   Batch build(const EmpNetworks& networks, const BatchParts& parts) const;
 
  private:
-  void add_interior_terms(Batch& batch) const;
-  void add_boundary_terms(Batch& batch) const;
   void add_budgets(Batch& batch, const RolloutRows* rollouts) const;
 
   std::shared_ptr<const Game> game_;

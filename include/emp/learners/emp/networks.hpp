@@ -20,7 +20,7 @@ struct EmpNetworks {
   static EmpNetworks make(const std::shared_ptr<const Game>& game, const NetworkSettings& settings,
                           const RandomStream& random, const at::TensorOptions& options);
 
-  std::vector<Tensor> parameters() const;
+  std::vector<Mlp> all() const;
   EmpNetworks frozen() const { return {safety.frozen(), cost.frozen()}; }
 };
 

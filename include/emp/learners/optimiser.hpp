@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "emp/nets/mlp.hpp"
+
+namespace emp {
+
+enum class OptimiserKind : std::uint8_t {
+  adam,
+  /// Muon (Jordan et al., 2024) for the square hidden matrices, and Adam for the rest. Its steps
+  /// have equal singular values, so rare directions such as a near collision learn as fast as
+  /// others.
+  muon,
+};
+
+struct OptimiserOptions {
+  OptimiserKind kind = OptimiserKind::muon;
+  double beta2 = 0.99;
+  double muon_rate = 3;  ///< Muon's learning rate over Adam's.
+};
+
+/// Keeps its rate and step count in tensors. `torch::optim::Adam` keeps them on the host, where the
+/// replay of a CUDA graph would freeze them.
+class Optimiser {
+ public:
+  Optimiser(const std::vector<Mlp>& networks, const OptimiserOptions& options);
+
+  const std::vector<Tensor>& parameters() const { return parameters_; }
+
+  /// May change `gradients`.
+  void step(const std::vector<Tensor>& gradients, const Tensor& learning_rate);
+
+ private:
+  void step_muon(const std::vector<Tensor>& gradients, const Tensor& learning_rate);
+
+  OptimiserOptions options_;
+  MlpShape shape_;
+  std::vector<Tensor> parameters_;
+  std::vector<Tensor> means_;
+  std::vector<Tensor> squares_;
+  Tensor count_;
+  Tensor momentum_;
+};
+
+}  // namespace emp

@@ -1,0 +1,122 @@
+// Runs the built apps as a user would.
+
+#include <algorithm>
+#include <cstdlib>
+#include <format>
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include "emp/core/files.hpp"
+#include "support/support.hpp"
+
+namespace emp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* brief_training =
+    "emp_train --config case1.yaml --set training.steps=20 --set evaluation.starts=5 "
+    "--set 'refinement={cycles: 1, steps: 4, correction_steps: 4}'";
+
+class Apps : public testing::Test {
+ protected:
+  struct Result {
+    int status;
+    std::string out;
+    std::string err;
+  };
+
+  void SetUp() override { fs::create_directory(folder); }
+
+  Result run(const std::string& command) const {
+    const std::string line =
+        std::format("cd '{}' && '{}'/{} --threads 1 >out.txt 2>err.txt", folder.string(),
+                    fs::read_symlink("/proc/self/exe").parent_path().string(), command);
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+    return {WEXITSTATUS(status), read("out.txt"), read("err.txt")};
+  }
+
+  std::string read(const fs::path& file) const { return read_file(folder / file, 16); }
+  nlohmann::json metrics(const fs::path& run) const {
+    return nlohmann::json::parse(read(run / "metrics.json"));
+  }
+
+  fs::path folder =
+      scratch_folder() / testing::UnitTest::GetInstance()->current_test_info()->name();
+};
+
+TEST_F(Apps, TrainingWritesARunThatEvaluatesAndRepeatsToTheSameResults) {
+  const Result trained = run(std::string(brief_training) + " --out a");
+  ASSERT_EQ(trained.status, 0) << trained.err;
+  EXPECT_TRUE(mentions(trained.out, {"Collisions", "of 5", "Cost ratio", "Control u"}));
+  EXPECT_TRUE(mentions(read("a/log.csv"),
+                       {"residual_weighted", "validation_collisions", "accepted_cycles"}));
+  EXPECT_TRUE(read("a/trajectories.csv").starts_with("start,t,d_1,v_1,d_2,v_2,u_1,u_2\n0,0,"));
+  EXPECT_EQ(std::ranges::count(read("a/trajectories.csv"), '\n'), 1 + 5 * 151);
+
+  ASSERT_EQ(run("emp_eval a").status, 0);
+  ASSERT_EQ(run("emp_train --config a/config.yaml --out b").status, 0);
+  for (const fs::path other : {"a/eval", "b"}) {
+    EXPECT_EQ(read(other / "trajectories.csv"), read("a/trajectories.csv"));
+    EXPECT_EQ(metrics(other)["value_mae"], metrics("a")["value_mae"]);
+  }
+  EXPECT_EQ(run("emp_train --config a/config.yaml --profile paper").status, 2);
+  EXPECT_TRUE(mentions(run("emp_eval a --set game.radius=2").out, {"another game", "game.radius"}));
+}
+
+TEST_F(Apps, ARunIsNeverOverwritten) {
+  ASSERT_EQ(run(brief_training).status, 0);
+  const fs::path first = "runs/case1-emp-fast-seed0";
+  const std::string config = read(first / "config.yaml");
+  const Result refused = run(std::format("{} --seed 1 --out {}", brief_training, first.string()));
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_TRUE(mentions(refused.err, {"already exists"}));
+  EXPECT_EQ(read(first / "config.yaml"), config);
+  EXPECT_TRUE(mentions(run(brief_training).out, {first.string() + "-2"}));
+}
+
+TEST_F(Apps, EveryStartOfAFileIsSolvedAndPlayed) {
+  // The second start is already a collision.
+  write_file(folder / "starts.csv", "v_2,d_2,v_1,d_1\n24,16,18,18\n20,36,20,36\n");
+  ASSERT_EQ(run("emp_solve --config case1 --solver bvp --starts starts.csv --out solved").status,
+            0);
+  EXPECT_TRUE(
+      mentions(read("solved/solutions.csv"),
+               {"start,status,value_1,value_2,min_gap,seconds\n0,converged,", "\n1,converged,"}));
+
+  ASSERT_EQ(
+      run(std::string(brief_training) + " --set evaluation.ground_truth=false --out a").status, 0);
+  EXPECT_TRUE(metrics("a")["value_mae"].is_null());
+  ASSERT_EQ(run("emp_eval a --starts starts.csv --set evaluation.ground_truth=true").status, 0);
+  EXPECT_EQ(metrics("a/eval")["controllers"]["network"]["starts"], 2);
+  EXPECT_TRUE(
+      mentions(read("a/eval/trajectories.csv"), {"\n0,0,18,18,16,24,", "\n1,0,36,20,36,20,"}));
+}
+
+TEST_F(Apps, BadInputExitsWithTwoBeforeAnyWork) {
+  for (const auto& [command, cause] :
+       {std::pair{"emp_train --config case1.yaml --set training.step=1", "training.steps"},
+        {"emp_train --config csae1.yaml", "case1.yaml"},
+        {"emp_train --config case1.yaml --seed -1", "seed"},
+        {"emp_train --config case1.yaml --profile slow", "fast, paper"},
+        {"emp_train", "--config"},
+        {"emp_solve --config case1.yaml --starts none.csv", "none.csv"},
+        {"emp_eval .", "config.yaml"}}) {
+    const Result result = run(command);
+    EXPECT_EQ(result.status, 2) << command;
+    EXPECT_TRUE(mentions(result.err, {cause}));
+  }
+  EXPECT_FALSE(fs::exists(folder / "runs"));
+}
+
+TEST_F(Apps, ADivergingRunExitsWithOneAndSavesNoModel) {
+  const Result result =
+      run(std::string(brief_training) + " --set training.learning_rate=1e38 --out a");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_TRUE(mentions(result.err, {"the loss '", "not finite at step"}));
+  EXPECT_FALSE(fs::exists(folder / "a/model.pt"));
+}
+
+}  // namespace
+}  // namespace emp

@@ -1,0 +1,99 @@
+#include "emp/run/experiment.hpp"
+#include "support/support.hpp"
+
+namespace emp {
+namespace {
+
+/// Five lines, so a test's own text starts on line 6.
+constexpr const char* game_section = R"(game:
+  name: intersection
+  horizon: 3
+  controls: {u: [-5, 10]}
+  starts: {d: [15, 20], v: [18, 25]}
+)";
+constexpr const char* domain_line = "  domain: {d: [15, 105], v: [15, 32]}\n";
+
+Experiment parse(const std::string& more) {
+  return Experiment::from(Config::parse(std::string(game_section) + domain_line + more, "my.yaml"));
+}
+
+std::string refusal(const std::string& more) {
+  return error_of([&] { parse(more); });
+}
+
+TEST(Config, UnknownKeysNameFileLineKeyAndTheNearestValidName) {
+  EXPECT_TRUE(mentions(refusal("training:\n  stpes: 5\n"),
+                       {"my.yaml:8", "'training.stpes'", "'training.steps'"}));
+  EXPECT_TRUE(mentions(refusal("  radus: 2\n"), {"my.yaml:7", "'game.radius'"}));
+  EXPECT_TRUE(mentions(refusal("activation: sin\n"), {"'network.activation'"}));
+  EXPECT_TRUE(mentions(refusal("profiles: {paper: {losses: {valeu: 1}}}\n"),
+                       {"my.yaml:7", "'losses.value'"}));
+  EXPECT_TRUE(mentions(refusal("profiles: {papr: {seed: 1}}\n"), {"'profiles.paper'"}));
+  EXPECT_TRUE(
+      mentions(error_of([] { Experiment::from(Config::parse("gmae: {name: drones}", "a")); }),
+               {"a:1", "'game.name'"}));
+  EXPECT_TRUE(
+      mentions(error_of([] { Experiment::from(test_config("case1", {"network.widht=3"})); }),
+               {"--set", "'network.width'"}));
+}
+
+TEST(Config, RepeatedKeysAreRefused) {
+  EXPECT_TRUE(
+      mentions(refusal("seed: 1\nseed: 2\n"), {"my.yaml:8", "'seed' is repeated", "line 7"}));
+  EXPECT_TRUE(mentions(refusal("game.horizon: 2\n"), {"'game.horizon' is repeated"}));
+  EXPECT_TRUE(mentions(error_of([] { test_config("case1", {"seed=1", "seed=2"}); }), {"repeated"}));
+}
+
+TEST(Config, BadValuesAreRefused) {
+  EXPECT_TRUE(mentions(refusal("training: {learning_rate: 0}\n"),
+                       {"my.yaml:7", "'training.learning_rate'", "above 0"}));
+  EXPECT_TRUE(mentions(refusal("training: {steps: 2.5}\n"), {"whole number"}));
+  EXPECT_TRUE(mentions(refusal("training: {steps: .nan}\n"), {"finite"}));
+  EXPECT_TRUE(mentions(refusal("training: {steps: }\n"), {"no value"}));
+  EXPECT_TRUE(mentions(refusal("training: 5\n"), {"is a section"}));
+  EXPECT_TRUE(mentions(refusal("network: {activation: tahn}\n"), {"Did you mean 'tanh'"}));
+  EXPECT_TRUE(mentions(refusal("rollouts: {enabled: maybe}\n"), {"true or false"}));
+  EXPECT_TRUE(mentions(refusal("rollouts: {period: 1e-9}\n"), {"'rollouts.period'", "limit"}));
+  EXPECT_TRUE(mentions(refusal("game.controls.u_1: [3, 1]\n"),
+                       {"'game.controls.u_1'", "lower below upper"}));
+  EXPECT_TRUE(mentions(refusal("a: [1\n"), {"not valid YAML"}));
+  EXPECT_TRUE(mentions(refusal("a: &a {b: *a}\n"), {"nested"}));
+  EXPECT_TRUE(mentions(error_of([] { Experiment::from(Config::parse(game_section, "a")); }),
+                       {"'game.domain.d_1' is missing"}));
+}
+
+TEST(Config, NumbersAreReadAsPeopleTypeThem) {
+  for (const std::string steps : {"20000", "2e4", "20_000", "+20000.0", "'20000'"}) {
+    EXPECT_EQ(parse("training: {steps: " + steps + "}").emp.training.steps, 20'000) << steps;
+  }
+}
+
+TEST(Config, TheCommandLineBeatsTheProfileWhichBeatsTheFile) {
+  Config config = test_config("case1", {"profile=paper"});
+  EXPECT_EQ(Experiment::from(config).emp.training.steps, 300'000);
+  EXPECT_EQ(Experiment::from(config).emp.losses.value, 0.65);
+  config.set("losses.value=7");
+  EXPECT_EQ(Experiment::from(config).emp.losses.value, 7);
+  EXPECT_EQ(parse("seed: 1\nprofiles: {fast: {seed: 2}}").seed, 2);
+}
+
+TEST(Config, TheResolvedConfigReadsBackUnchanged) {
+  for (const std::string name : {"case1", "case2", "case3", "lopsided"}) {
+    for (const std::string profile : {"fast", "paper"}) {
+      const std::string yaml = Experiment::from(test_config(name, {"profile=" + profile,
+                                                                   "losses.value=0.1234567890123"}))
+                                   .yaml;
+      EXPECT_EQ(Experiment::from(Config::parse(yaml, "resolved")).yaml, yaml);
+      EXPECT_TRUE(mentions(yaml, {"0.1234567890123"}));
+    }
+  }
+}
+
+TEST(Config, ASharedNameOnTheCommandLineOverridesBothPlayers) {
+  Config config = Config::parse(parse("").yaml, "resolved");
+  config.set("game.controls.u=[-1, 1]");
+  EXPECT_EQ(Experiment::from(config).game->info().controls.upper, std::vector({1.0, 1.0}));
+}
+
+}  // namespace
+}  // namespace emp

@@ -1,0 +1,124 @@
+#include "emp/learners/emp/learner.hpp"
+
+#include <set>
+
+#include "emp/run/experiment.hpp"
+#include "support/support.hpp"
+
+namespace emp {
+namespace {
+
+struct Trained {
+  Experiment experiment;
+  TrainingLog log;
+  EmpNetworks networks;
+
+  Json score() const {
+    const Game& game = *experiment.game;
+    return evaluate(game, EmpPolicy(experiment.game, networks, experiment.emp.control),
+                    make_test_set(game, experiment.evaluation, experiment.bvp, experiment.bvp_yaml),
+                    experiment.evaluation)
+        .metrics;
+  }
+  const Tensor& weights() const { return networks.cost.networks().front().parameters(); }
+};
+
+Trained train(const std::string& name, const Overrides& overrides) {
+  const Experiment experiment = Experiment::from(test_config(name, overrides));
+  TrainingLog log;
+  EmpLearner learner(experiment.game, experiment.emp, experiment.seed, at::kCPU, log);
+  learner.train();
+  return {experiment, log, learner.networks()};
+}
+
+/// Every stage, for a few steps.
+Trained train_briefly(Overrides overrides) {
+  overrides.insert(
+      overrides.end(),
+      {"training={pretraining_steps: 2, steps: 6, warmup_steps: 0, validation_starts: 8}",
+       "refinement={cycles: 1, steps: 3, correction_steps: 3, trajectories: 4}",
+       "rollouts.trajectories=8", "residual={states: 32, boundary_states: 8}"});
+  return train("case1", overrides);
+}
+
+TEST(Emp, AShortRunAvoidsMostCollisions) {
+  const Json untrained =
+      train("case1", {"training.steps=0", "refinement.enabled=false", "evaluation.starts=200"})
+          .score();
+  const Json metrics =
+      train("case1", {"training.steps=2000", "refinement.enabled=false", "evaluation.starts=200"})
+          .score();
+  EXPECT_GT(untrained["controllers"]["network"]["collisions"], 100);
+  EXPECT_LE(metrics["controllers"]["network"]["collisions"], 10);
+  EXPECT_LT(metrics["value_mae"], 4);
+}
+
+TEST(Emp, LearnsTheEquilibriumOfAnUnequalCoupledGame) {
+  const Json metrics =
+      train("lopsided",
+            {"training.steps=1500", "refinement={cycles: 1, steps: 100}", "evaluation.starts=30"})
+          .score();
+  EXPECT_EQ(metrics["controllers"]["network"]["collisions"], 0);
+  EXPECT_NEAR(metrics["controllers"]["network"]["cost_ratio"], 1, 0.03);
+  EXPECT_LT(metrics["value_rmae"], 0.05);
+  for (const std::string control : {"turn", "push", "pull"})
+    EXPECT_LT(metrics["control_nmae"][control], 0.01) << control;
+}
+
+TEST(Emp, TheResidualAloneFindsTheFeedbackEquilibrium) {
+  const Trained run =
+      train("linear_quadratic",
+            {"rollouts.enabled=false", "refinement.enabled=false", "training.steps=2000"});
+  const States at = random_states(run.experiment.game->info(), 200);
+  const Tensor exact =
+      at.values.flatten().square().div(at.times.mul(-3).add(4)).expand({num_players, -1});
+  EXPECT_TRUE(is_close(EmpPolicy(run.experiment.game, run.networks, {}).predict(at).cost_to_go,
+                       exact, 0.01));
+}
+
+TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
+  const auto refined = [](const std::string& settings) {
+    const Experiment experiment =
+        Experiment::from(test_config("case2", {"training.steps=600", settings}));
+    TrainingLog log;
+    EmpLearner learner(experiment.game, experiment.emp, 0, at::kCPU, log);
+    learner.train();
+    return learner.refinement().value_or(RefinementSummary());
+  };
+  const RefinementSummary useful = refined("refinement={cycles: 2, steps: 300}");
+  EXPECT_GE(useful.accepted_cycles, 1);
+  EXPECT_LT(useful.residual_after, 0.8 * useful.residual_before);
+  const RefinementSummary wild = refined("refinement={cycles: 1, steps: 20, learning_rate: 1}");
+  EXPECT_EQ(wild.cycles, 1);
+  EXPECT_EQ(wild.accepted_cycles, 0);
+  EXPECT_EQ(wild.residual_after, wild.residual_before);
+}
+
+TEST(Emp, TheSameSeedRepeatsAndEverySettingHasAnEffect) {
+  const Tensor usual = train_briefly({}).weights();
+  EXPECT_TRUE(train_briefly({}).weights().equal(usual));
+  for (const std::string setting :
+       {"seed=1", "profile=paper", "network.activation=relu", "network.activation=sin",
+        "network.adaptive_slope=false", "network.terminal=loss", "training.optimiser=adam",
+        "residual.enabled=false", "residual.form=combined", "rollouts.enabled=false",
+        "rollouts.multiplier=jump", "losses.gradient_weights=uniform", "losses.reduction=sum"}) {
+    EXPECT_FALSE(train_briefly({setting}).weights().allclose(usual, 0, 1e-5)) << setting;
+  }
+}
+
+TEST(Emp, BothBackendsLogTheSameLosses) {
+  const TrainingLog fused = train_briefly({}).log;
+  const TrainingLog reference = train_briefly({"network.backend=reference"}).log;
+  std::set<std::string> stages;
+  for (std::size_t row = 0; row < 4; ++row) {
+    stages.insert(fused.at(row).stage);
+    for (std::size_t i = 0; i < fused[row].figures.size(); ++i) {
+      const auto& [name, value] = fused[row].figures[i];
+      EXPECT_NEAR(value, reference.at(row).figures.at(i).second, 0.01 * (1 + value)) << name;
+    }
+  }
+  EXPECT_EQ(stages, std::set<std::string>({"boundary", "pinn", "correction", "smoothing"}));
+}
+
+}  // namespace
+}  // namespace emp

@@ -1,0 +1,46 @@
+#include "emp/run/model_file.hpp"
+
+#include "emp/core/tensor_file.hpp"
+#include "support/support.hpp"
+
+namespace emp {
+namespace {
+
+class ModelFile : public testing::Test {
+ protected:
+  static EmpNetworks make(const std::shared_ptr<const Game>& game, int seed,
+                          const NetworkSettings& settings = {}) {
+    return EmpNetworks::make(game, settings, RandomStream(Purpose::weights, seed), at::kFloat);
+  }
+  std::string refusal(const EmpNetworks& networks) const {
+    return error_of([&] { load_model(path, networks); });
+  }
+  void SetUp() override { save_model(path, game->info(), saved); }
+
+  std::shared_ptr<const Game> game = test_game("lopsided");
+  EmpNetworks saved = make(game, 0);
+  std::filesystem::path path = scratch_folder() / "model.pt";
+};
+
+TEST_F(ModelFile, RestoresEveryWeightAndNamesItsGame) {
+  const EmpNetworks loaded = make(game, 1);
+  EXPECT_EQ(load_model(path, loaded), game->info().settings);
+  for (std::size_t i = 0; i < saved.all().size(); ++i)
+    EXPECT_TRUE(loaded.all()[i].parameters().equal(saved.all()[i].parameters()));
+}
+
+TEST_F(ModelFile, RefusesOtherNetworksNewerFormatsAndDamage) {
+  EXPECT_TRUE(mentions(refusal(make(game, 0, {.shape = {.activation = Activation::sin}})),
+                       {"network.activation"}));
+  EXPECT_TRUE(mentions(refusal(make(test_game("linear_quadratic"), 0)), {"does not fit"}));
+
+  NamedTensors tensors = load_tensors(path);
+  tensors["format_version"].add_(1);
+  save_tensors(path, tensors);
+  EXPECT_TRUE(mentions(refusal(saved), {"format version"}));
+  std::filesystem::resize_file(path, 1000);
+  EXPECT_TRUE(mentions(refusal(saved), {"model.pt", "damaged"}));
+}
+
+}  // namespace
+}  // namespace emp

@@ -1,0 +1,139 @@
+#include "emp/solvers/bvp.hpp"
+
+#include <cmath>
+
+#include "solvers/open_loop.hpp"
+#include "solvers/pontryagin.hpp"
+#include "support/support.hpp"
+
+namespace emp {
+namespace {
+
+Eigen::VectorXd vector_of(const std::vector<double>& numbers) {
+  return Eigen::VectorXd::Map(numbers.data(), std::ssize(numbers));
+}
+
+TEST(Bvp, MatchesTheOpenLoopLinearQuadraticClosedForm) {
+  const auto game = test_game(
+      "linear_quadratic",
+      {"game.control_costs=[1, 2]", "game.state_costs=[3, 2]", "game.terminal_costs=[0.5, 4]"});
+  const Equilibrium result =
+      BvpSolver(*game, {.collocation = {.tolerance = 1e-8}, .check_step = 2e-4})
+          .solve(vector_of({1.5}));
+  ASSERT_EQ(result.status, BvpStatus::converged);
+
+  // ẍ = k² x with k² = Σ wᵢ/rᵢ = 4, and ẋ(T) = -x(T) Σ sᵢ/rᵢ = -2.5 x(T).
+  const auto shape = [](double left) { return std::cosh(2 * left) + 1.25 * std::sinh(2 * left); };
+  const auto area = [](double left) {
+    return (std::sinh(2 * left) + 1.25 * (std::cosh(2 * left) - 1)) / 2;
+  };
+  const double end = 1.5 / shape(1);
+  for (int k = 0; k <= 20; ++k) {
+    const double left = 1 - k / 20.0;
+    EXPECT_NEAR(result.states(k, 0), end * shape(left), 1e-6);
+    EXPECT_NEAR(result.controls(k, 0), -end * (0.5 + 3 * area(left)), 1e-6);
+    EXPECT_NEAR(result.controls(k, 1), -end * (4 + 2 * area(left)) / 2, 1e-6);
+  }
+}
+
+TEST(Bvp, NoPlayerOfACoupledUnequalGameGainsByDeviating) {
+  const auto game = test_game("lopsided");
+  const Eigen::VectorXd start = vector_of({-0.2, 2.0, 0.9});
+  const Equilibrium result = BvpSolver(*game, {.sample_period = 0.005}).solve(start);
+  ASSERT_EQ(result.status, BvpStatus::converged);
+  const Eigen::Index periods = result.controls.rows() - 1;
+  const RowMatrix controls =
+      (result.controls.topRows(periods) + result.controls.bottomRows(periods)) / 2;
+  const auto cost = [&](int player, const RowMatrix& played) {
+    return OpenLoopPlay(*game, start, played, 1, Derivatives::none).costs_to_go()(0, player);
+  };
+  for (int k = 0; k < controls.cols(); ++k) {
+    const int player = game->info().control_owners[k];
+    EXPECT_NEAR(cost(player, controls), result.costs_to_go(0, player), 1e-3);
+    for (const double change : {-0.01, 0.01}) {
+      RowMatrix deviation = controls;
+      deviation.col(k).head(periods / 2).array() += change;
+      EXPECT_GT(cost(player, deviation), cost(player, controls)) << "control " << k;
+    }
+  }
+}
+
+TEST(Bvp, AgreesWithDirectMinimisationOfThePotential) {
+  struct Known {
+    const char* config;
+    std::vector<double> start;
+    double value_1, value_2, least_gap;
+  };
+  // From L-BFGS-B on controls held for 0.025 s. Each start has a dearer equilibrium too.
+  for (const auto& [config, start, value_1, value_2, least_gap] : std::vector<Known>{
+           {"case1", {15.38099, 19.40763, 18.15050, 18.68993}, 14.5786, 11.2008, 0.5456},
+           {"case2",
+            {15.44200, 3.26598, -0.01183, 24.36219, 18.99856, 2.33997, -0.00082, 24.88173},
+            13.5814,
+            15.4030,
+            1.1976},
+           {"case3",
+            {0.70720, 0.86289, -0.02209, 2.22952, 3.07117, 0.05280, 0.82982, 0.10938, 0.09402,
+             3.42274, 2.16998, 0.08375},
+            175.5426,
+            178.4541,
+            0.4414},
+           {"case3",
+            {0.62523, 0.57932, 0.00644, 3.89903, 3.06843, 0.07298, 0.18526, 0.70931, 0.08209,
+             2.25161, 2.25575, 0.01977},
+            582.5900,
+            577.5908,
+            0.1397}}) {
+    const Equilibrium result = BvpSolver(*test_game(config), {}).solve(vector_of(start));
+    ASSERT_EQ(result.status, BvpStatus::converged) << config;
+    EXPECT_NEAR(result.costs_to_go(0, 0), value_1, 2e-3 * value_1) << config;
+    EXPECT_NEAR(result.costs_to_go(0, 1), value_2, 2e-3 * value_2) << config;
+    EXPECT_NEAR(result.least_gap, least_gap, 0.01) << config;
+  }
+}
+
+TEST(Bvp, NeverAcceptsASolutionWhoseMeshSkipsTheEncounter) {
+  const auto game = test_game("case2");
+  // Seeds this coarse are blind to the cars' meeting, and lead straight through it.
+  const BvpSolver blind(*game, {.seed_steps = 20});
+  for (int i = 0; i < 30; ++i) {
+    const Equilibrium result =
+        blind.solve(vector_of(game->info().starts.sample(RandomStream(Purpose::checks), i)));
+    if (result.status == BvpStatus::converged && result.least_gap <= 0) {
+      EXPECT_GT(result.costs_to_go(0, 0), 100) << "a collision must be paid for";
+    }
+  }
+  const Eigen::VectorXd start = vector_of({17, 3, 0, 20, 17, 3.2, 0, 20});
+  EXPECT_EQ(BvpSolver(*game, {.check_tolerance = 1e-12}).solve(start).status,
+            BvpStatus::unverified);
+  EXPECT_EQ(BvpSolver(*game, {.collocation = {.max_nodes = 10}}).solve(start).status,
+            BvpStatus::mesh_limit);
+}
+
+TEST(Pontryagin, KeepsOnlyTheCostatesThatReachAControl) {
+  EXPECT_EQ(find_active_costates(*test_game("case1")), std::vector({0, 1, 6, 7}));
+  EXPECT_EQ(find_active_costates(*test_game("lopsided")), std::vector({0, 1, 2, 3, 5}));
+}
+
+TEST(Pontryagin, JacobianMatchesFiniteDifferencesThroughTheControls) {
+  const auto game = test_game("lopsided");
+  const std::vector<int> active = find_active_costates(*game);
+  PontryaginSystem system(*game, active);
+  // The second point puts `push` on its bound.
+  for (const Eigen::VectorXd& y : {vector_of({0.1, 1, 0.6, 0.5, -0.4, 0.3, 1, -2}),
+                                   vector_of({0.1, 1, 0.6, 9, -0.4, 0.3, 1, -2})}) {
+    Eigen::VectorXd ahead;
+    Eigen::VectorXd behind;
+    RowMatrix jacobian;
+    system.rates(0.7, y, ahead, &jacobian);
+    for (int i = 0; i < y.size(); ++i) {
+      const Eigen::VectorXd shift = 1e-4 * Eigen::VectorXd::Unit(y.size(), i);
+      system.rates(0.7, y + shift, ahead, nullptr);
+      system.rates(0.7, y - shift, behind, nullptr);
+      EXPECT_LT(((ahead - behind) / 2e-4 - jacobian.col(i)).norm(), 1e-4) << "column " << i;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace emp

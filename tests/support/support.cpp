@@ -1,0 +1,109 @@
+#include "support/support.hpp"
+
+#include <cstdlib>
+#include <map>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/stack.h>
+#include <spdlog/spdlog.h>
+
+#include "emp/core/device.hpp"
+
+namespace emp {
+
+Config test_config(const std::string& name, const Overrides& overrides) {
+  const std::map<std::string, std::string> configs{{"lopsided", R"(
+game:
+  name: lopsided
+  horizon: 2
+  controls: {turn: [-2, 2], push: [-1, 3], pull: [-3, 3]}
+  starts: {x: [-0.5, 0], heading: [-3, 3], y: [0.8, 1.5]}
+  domain: {x: [-1.5, 2], y: [-1, 3]}
+  penalty_weight: 50
+  gap_scales: {wall: 0.3, spacing: 0.5}
+network: {cost_scale: 10}
+)"},
+                                                   {"linear_quadratic", R"(
+game:
+  name: linear_quadratic
+  horizon: 1
+  controls: {u: [-20, 20]}
+  starts: {x: [-2, 2]}
+  domain: {x: [-2, 2]}
+  penalty_weight: 0
+network: {cost_scale: 2}
+)"},
+                                                   {"flawed", R"(
+game: {name: flawed, horizon: 1, controls: {u: [-1, 1]}, starts: {x: [0, 1]}, domain: {x: [-2, 2]}}
+)"}};
+  Config config = configs.contains(name) ? Config::parse(configs.at(name), name)
+                                         : Config::read(find_config(name));
+  for (const std::string& assignment : overrides) config.set(assignment);
+  return config;
+}
+
+std::shared_ptr<const Game> test_game(const std::string& name, const Overrides& overrides) {
+  return make_game(Binder(test_config(name, overrides)));
+}
+
+Tensor random_tensor(at::IntArrayRef sizes, int seed) {
+  return sample_box({{-1}, {1}}, RandomStream(Purpose::checks, 1000 + seed),
+                    c10::multiply_integers(sizes))
+      .view(sizes);
+}
+
+States random_states(const GameInfo& info, int64_t count) {
+  return {(random_tensor(count) + 1) * (info.horizon / 2),
+          sample_box(info.domain, RandomStream(Purpose::checks, 999), count)};
+}
+
+testing::AssertionResult is_close(const Tensor& actual, const Tensor& expected, double tolerance) {
+  if (actual.sizes() != expected.sizes()) {
+    return testing::AssertionFailure()
+           << "sizes " << actual.sizes() << " are not " << expected.sizes();
+  }
+  const auto error = (actual.cpu().to(at::kDouble) - expected.cpu()).abs().max().item<double>();
+  const double allowed = tolerance * (1 + expected.abs().max().item<double>());
+  return testing::AssertionResult(error <= allowed)
+         << "the error is " << error << ", with " << allowed << " allowed";
+}
+
+Tensor finite_differences(const std::function<Tensor(const Tensor&)>& f, const Tensor& x,
+                          double step) {
+  std::vector<Tensor> slopes;
+  for (int64_t i = 0; i < x.size(-1); ++i) {
+    const Tensor shift = x.new_zeros(x.size(-1));
+    shift[i] = step;
+    slopes.push_back((f(x + shift) - f(x - shift)) / (2 * step));
+  }
+  return at::stack(slopes, -1);
+}
+
+testing::AssertionResult mentions(const std::string& text, const std::vector<std::string>& parts) {
+  for (const std::string& part : parts) {
+    if (text.find(part) == std::string::npos)
+      return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
+  }
+  return testing::AssertionSuccess();
+}
+
+const std::filesystem::path& scratch_folder() {
+  static const std::filesystem::path folder = [] {
+    std::string pattern = std::filesystem::temp_directory_path() / "emp tést XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);
+    return pattern;
+  }();
+  return folder;
+}
+
+}  // namespace emp
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  spdlog::set_level(spdlog::level::warn);
+  emp::use_threads(1);  // CTest runs several tests at once.
+  setenv("EMP_CACHE_DIR", (emp::scratch_folder() / "cache").c_str(), 1);
+  const int status = RUN_ALL_TESTS();
+  std::filesystem::remove_all(emp::scratch_folder());
+  return status;
+}
