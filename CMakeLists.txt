@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(emp VERSION 0.1.0 LANGUAGES CXX)
 
+option(EMP_CUDA "Run on NVIDIA GPUs. Needs nvcc and a CUDA build of LibTorch" OFF)
 option(EMP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EMP_WARNINGS_AS_ERRORS "Fail on warnings in the project's own code" ${PROJECT_IS_TOP_LEVEL})
 
@@ -20,10 +21,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/emp")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/emp/configs" SYMBOLIC)
 
+include(cmake/EmpCuda.cmake)
 find_package(Torch 2.10 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)

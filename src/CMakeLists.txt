@@ -3,16 +3,25 @@ add_library(emp::headers ALIAS emp_headers)
 target_include_directories(emp_headers INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_compile_features(emp_headers INTERFACE cxx_std_20)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_kernels.cpp *.cu)
 file(GLOB cases CONFIGURE_DEPENDS games/cases/*.cpp)
 list(REMOVE_ITEM sources ${cases})
+if(EMP_CUDA)
+  target_compile_features(emp_headers INTERFACE cuda_std_20)
+  target_compile_definitions(emp_headers INTERFACE EMP_WITH_CUDA)
+else()
+  list(FILTER sources EXCLUDE REGEX "\\.cu$|/core/gpu\\.cpp$")
+endif()
 
 add_library(emp SHARED ${sources})
 add_library(emp::emp ALIAS emp)
+emp_device_sources(${kernels})
 target_include_directories(emp PRIVATE .)
+# fmt stands before LibTorch, whose wheels bundle another version of its headers.
 # Without OpenMP, at::parallel_for silently runs on one thread.
 target_link_libraries(emp
-  PUBLIC emp::headers torch Eigen3::Eigen nlohmann_json::nlohmann_json spdlog::spdlog
+  PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
 emp_compile_options(emp)
 

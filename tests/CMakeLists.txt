@@ -10,3 +10,10 @@ target_link_libraries(emp_tests PRIVATE emp_games emp_test_games emp::emp hwy::h
 add_dependencies(emp_tests emp_train emp_eval emp_solve)
 emp_compile_options(emp_tests)
 gtest_discover_tests(emp_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+find_program(EMP_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(EMP_NVCC AND NOT EMP_CUDA)
+  set(host_sources core/device.cpp core/gpu.cpp core/tensors.cpp learners/trainer.cpp nets/fused_backend.cpp)
+  list(TRANSFORM host_sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
+  emp_add_device_code_check("${EMP_NVCC}" "${host_sources}")
+endif()

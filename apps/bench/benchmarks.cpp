@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <atomic>
-#include <format>
 #include <limits>
 
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "bench/fma_peak.hpp"
 #include "emp/core/device.hpp"
 #include "emp/learners/emp/learner.hpp"
+#include "emp/run/device_check.hpp"
 #include "emp/run/experiment.hpp"
 
 namespace emp::bench {
@@ -19,8 +20,8 @@ namespace {
 using Job = std::function<void()>;
 
 /// Each job's best time in seconds. The jobs take turns, so that all meet the same machine.
-std::vector<double> race(const std::vector<Job>& jobs) {
-  constexpr int rounds = 5;
+std::vector<double> race(at::Device device, const std::vector<Job>& jobs) {
+  constexpr int rounds = 3;
   constexpr double seconds_a_turn = 0.04;
   std::vector best(jobs.size(), std::numeric_limits<double>::infinity());
   for (int round = 0; round < rounds; ++round) {
@@ -28,6 +29,7 @@ std::vector<double> race(const std::vector<Job>& jobs) {
       const Stopwatch stopwatch;
       int calls = 0;
       for (; stopwatch.seconds() < seconds_a_turn; ++calls) jobs[i]();
+      synchronise(device);
       best[i] = std::min(best[i], stopwatch.seconds() / calls);
     }
   }
@@ -40,26 +42,29 @@ double operations_a_row(const MlpShape& shape) {
 }
 
 /// The value, the input gradient, and the parameter gradient of both.
-Job operation(const MlpShape& shape, Backend backend, int64_t rows) {
+Job operation(const MlpShape& shape, Backend backend, int64_t rows, at::Device device) {
+  const auto options = at::TensorOptions(device).dtype(at::kFloat);
   const RandomStream random(Purpose::checks);
-  const Mlp network(shape, backend, random, at::kFloat);
+  const Mlp network(shape, backend, random, options);
   const Box cube{std::vector(1 + shape.inputs, -1.0), std::vector(1 + shape.inputs, 1.0)};
-  const Tensor cotangents = sample_box(cube, random, rows).to(at::kFloat);
+  const Tensor cotangents = sample_box(cube, random, rows).to(options);
   const Tensor inputs = cotangents.slice(1, 1).contiguous();
   return
       [=] { torch::autograd::grad({network.jets(inputs)}, {network.parameters()}, {cotangents}); };
 }
 
-std::string operation_table(int threads) {
+std::string operation_table(at::Device device, int threads) {
   std::atomic<double> peak_operations = 0;
   const Job peak = [&] {
     parallel_ranges(threads, 1,
                     [&](int64_t, int64_t) { peak_operations = threads * run_fma_loop(1'000'000); });
   };
+  const std::string hardware =
+      device.is_cpu() ? fmt::format("{} with {} thread(s)", vector_target_name(), threads)
+                      : device_name(device);
   std::string table =
-      std::format("Fused operation, forward and backward, on {} with {} thread(s)\n",
-                  vector_target_name(), threads) +
-      "  network            rows   us/row  GFLOP/s  FMA peak  of peak  autograd us/row  speed-up\n";
+      "Fused operation, forward and backward, on " + hardware +
+      "\n  network            rows   us/row  GFLOP/s  of FMA peak  autograd us/row  speed-up\n";
   const MlpShape usual{.inputs = 13};
   const std::vector<std::pair<MlpShape, int64_t>> cases{
       {usual, 128},
@@ -72,47 +77,55 @@ std::string operation_table(int threads) {
       {{.inputs = 13, .activation = Activation::relu}, 4096},
       {{.inputs = 13, .activation = Activation::sin}, 4096}};
   for (const auto& [shape, rows] : cases) {
-    const std::vector<double> seconds = race(
-        {operation(shape, Backend::fused, rows), operation(shape, Backend::reference, rows), peak});
+    const std::vector<double> seconds =
+        race(device, {operation(shape, Backend::fused, rows, device),
+                      operation(shape, Backend::reference, rows, device), peak});
     const auto count = static_cast<double>(rows);
     const double rate = operations_a_row(shape) * count / seconds[0];
-    const double peak_rate = peak_operations / seconds[2];
+    const std::string of_peak =
+        device.is_cpu() ? fmt::format("{:.0f}%", 100 * rate * seconds[2] / peak_operations) : "-";
     const std::string name =
-        std::format("{}-{}x{} {}", shape.inputs, shape.depth, shape.width,
+        fmt::format("{}-{}x{} {}", shape.inputs, shape.depth, shape.width,
                     activation_names.at(static_cast<std::size_t>(shape.activation)));
-    table += std::format("  {:<15}{:>8}{:>9.3f}{:>9.0f}{:>10.0f}{:>8.0f}%{:>17.3f}{:>9.1f}x\n",
-                         name, rows, 1e6 * seconds[0] / count, rate / 1e9, peak_rate / 1e9,
-                         100 * rate / peak_rate, 1e6 * seconds[1] / count, seconds[1] / seconds[0]);
+    table += fmt::format("  {:<15}{:>8}{:>9.3f}{:>9.0f}{:>13}{:>17.3f}{:>9.1f}x\n", name, rows,
+                         1e6 * seconds[0] / count, rate / 1e9, of_peak, 1e6 * seconds[1] / count,
+                         seconds[1] / seconds[0]);
   }
   return table;
 }
 
 /// `steps` steps of the main stage, with their share of the rollouts.
-Job training(const Experiment& experiment, Backend backend, int steps) {
+Job training(const Experiment& experiment, Backend backend, int steps, at::Device device) {
   EmpSettings settings = experiment.emp;
   settings.network.backend = backend;
   settings.training.steps = steps;
+  // The reference is LibTorch as it is usually run.
+  settings.training.loop.cuda_graphs = backend == Backend::fused;
   settings.training.validation_starts = 0;
   const auto log = std::make_shared<TrainingLog>();
-  const auto learner = std::make_shared<EmpLearner>(experiment.game, settings, 0, at::kCPU, *log);
+  const auto learner = std::make_shared<EmpLearner>(experiment.game, settings, 0, device, *log);
   return [log, learner] { learner->train_pinn(); };
 }
 
-std::string step_table() {
+std::string step_table(at::Device device) {
   std::string table =
       "Training step, with its share of the rollouts\n"
       "  config      profile  fused ms  reference ms  speed-up\n";
-  for (const auto& [name, profile, steps] : {std::tuple{"case1.yaml", "fast", 100},
-                                             {"case2.yaml", "fast", 100},
-                                             {"case3.yaml", "fast", 100},
-                                             {"case1.yaml", "paper", 10}}) {
+  for (const auto& [name, profile, cpu_steps] : {std::tuple{"case1.yaml", "fast", 100},
+                                                 {"case2.yaml", "fast", 100},
+                                                 {"case3.yaml", "fast", 100},
+                                                 {"case1.yaml", "paper", 10}}) {
+    // On a GPU, enough steps to hide the recording of the graphs.
+    const int steps = device.is_cpu() ? cpu_steps : 500;
     Config config = Config::read(find_config(name));
-    config.set(std::format("profile={}", profile));
+    config.set(fmt::format("profile={}", profile));
     const Experiment experiment = Experiment::from(config);
-    const std::vector<double> seconds = race({training(experiment, Backend::fused, steps),
-                                              training(experiment, Backend::reference, steps)});
+    check_device(experiment.game, experiment.emp.network, device);
+    const std::vector<double> seconds =
+        race(device, {training(experiment, Backend::fused, steps, device),
+                      training(experiment, Backend::reference, steps, device)});
     table +=
-        std::format("  {:<12}{:<7}{:>10.3f}{:>14.3f}{:>9.1f}x\n", name, profile,
+        fmt::format("  {:<12}{:<7}{:>10.3f}{:>14.3f}{:>9.1f}x\n", name, profile,
                     1e3 * seconds[0] / steps, 1e3 * seconds[1] / steps, seconds[1] / seconds[0]);
   }
   return table;
@@ -122,8 +135,9 @@ std::string step_table() {
 
 std::string run_benchmarks(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
+  const at::Device device = choose_device(options.device);
   spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
-  return operation_table(threads) + "\n" + step_table();
+  return operation_table(device, threads) + "\n" + step_table(device);
 }
 
 }  // namespace emp::bench

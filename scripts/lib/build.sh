@@ -1,31 +1,64 @@
 # shellcheck shell=bash
-# Configures and builds the project in its pinned environment. Sourced by the other scripts.
+# Configures and builds the project. Sourced by the other scripts.
+#
+# EMP_BUILD chooses the toolchain: cpu or cuda, each a pinned environment, or kit, which is the
+# machine's own compiler and PyTorch with the libraries that `scripts/gpu_check --pack` packed.
 
 # shellcheck source=scripts/lib/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
-prefix=$(ensure_environment build cpu)
+# Whether there is a GPU of compute capability 8.0 or more, under a driver that runs CUDA 12.
+has_suitable_gpu() {
+  nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null |
+    awk -F, '$1 + 0 >= 525 && $2 + 0 >= 8 { found = 1 } END { exit !found }'
+}
+
+toolchain=${EMP_BUILD:-$(has_suitable_gpu && echo cuda || echo cpu)}
+case $toolchain in
+  cpu | cuda) prefix=$(ensure_environment build "$toolchain") ;;
+  kit) prefix=$root/build/kit ;;
+  *) die "EMP_BUILD must be cpu, cuda or kit, not '$toolchain'" ;;
+esac
 build=$root/build/$(basename "$prefix")
+[[ $toolchain == kit ]] && build=$root/build/with-kit
+build_path=$prefix/bin:$PATH
+
+configure() {
+  local options=()
+  if [[ $toolchain == kit ]]; then
+    [[ -d $prefix ]] || die "there is no kit. Run 'scripts/gpu_check --pack' on a machine with a network."
+    options+=(-DCMAKE_PREFIX_PATH="$prefix;$(python3 -c 'import torch; print(torch.utils.cmake_prefix_path)')"
+      -DEMP_CUDA="$(python3 -c 'import torch; print(torch.version.cuda is not None)')"
+      -DCMAKE_CXX_STANDARD_LIBRARIES="$prefix/lib/libstdc++.so.6"
+      -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,$prefix/lib"
+      -DEMP_WARNINGS_AS_ERRORS=OFF)
+  else
+    local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
+    options+=(-DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$compiler"
+      -DCMAKE_CXX_COMPILER_LAUNCHER="$prefix/bin/ccache"
+      -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$prefix/lib")
+  fi
+  if [[ $toolchain == cuda ]]; then
+    local toolkit=$prefix/targets/x86_64-linux
+    options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$compiler"
+      -DCUDAToolkit_ROOT="$toolkit" -DCUDA_TOOLKIT_ROOT_DIR="$toolkit")
+  fi
+  say "configuring in $build"
+  cmake -S "$root" -B "$build" -G Ninja "${options[@]}" >"$build/configure.log" 2>&1 ||
+    die "configuring failed:"$'\n'"$(cat "$build/configure.log")"
+}
 
 # Builds the named targets. It says nothing when they are up to date.
 build_targets() {
   mkdir -p "$build"
   (
     flock 9
-    export PATH=$prefix/bin:$PATH
     export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     export CCACHE_COMPILERCHECK="%compiler% --version"
     # Flags from another active environment would mix its libraries with ours.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
-    if [[ ! -e $build/build.ninja ]]; then
-      say "configuring in $build"
-      cmake -S "$root" -B "$build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
-        -DCMAKE_CXX_COMPILER="$prefix/bin/x86_64-conda-linux-gnu-g++" \
-        -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$prefix/lib" \
-        -DCMAKE_CXX_COMPILER_LAUNCHER="$prefix/bin/ccache" >"$build/configure.log" 2>&1 ||
-        die "configuring failed:"$'\n'"$(cat "$build/configure.log")"
-    fi
-    ninja -C "$build" -j "${EMP_BUILD_JOBS:-$(nproc)}" "$@" |
+    [[ -e $build/build.ninja ]] || PATH=$build_path configure
+    PATH=$build_path ninja -C "$build" -j "${EMP_BUILD_JOBS:-$(nproc)}" "$@" |
       sed -u '/^ninja: Entering\|^ninja: no work\|Re-checking globbed/d' >&2
   ) 9>"$build/lock"
 }

@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 
-#include <spdlog/fmt/fmt.h>
-#include <spdlog/fmt/ranges.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include "emp/config/config.hpp"

@@ -1,9 +1,9 @@
 #include "emp/config/config.hpp"
 
-#include <format>
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include "emp/core/errors.hpp"
@@ -44,7 +44,7 @@ class Flattener {
 
  private:
   std::string origin(const YAML::Mark& mark) const {
-    return has_lines_ ? std::format("{}:{}", source_, mark.line + 1) : source_;
+    return has_lines_ ? fmt::format("{}:{}", source_, mark.line + 1) : source_;
   }
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const {
@@ -52,21 +52,21 @@ class Flattener {
   }
 
   void count_node(const YAML::Mark& mark) {
-    if (++nodes_ > max_nodes) fail(mark, std::format("more than {} values", max_nodes));
+    if (++nodes_ > max_nodes) fail(mark, fmt::format("more than {} values", max_nodes));
   }
 
   void add(const std::string& key, const YAML::Node& node, const YAML::Mark& mark, int depth) {
     count_node(mark);
-    if (depth > max_depth) fail(mark, std::format("nested more than {} deep", max_depth));
+    if (depth > max_depth) fail(mark, fmt::format("nested more than {} deep", max_depth));
     if (const auto [first, is_new] = lines_.emplace(key, mark.line + 1); !is_new) {
       fail(mark,
-           std::format("key '{}' is repeated; it was first set on line {}", key, first->second));
+           fmt::format("key '{}' is repeated; it was first set on line {}", key, first->second));
     }
     if (node.IsMap()) {
       for (const auto& child : node) {
         const std::string name = child.first.IsScalar() ? child.first.Scalar() : "";
         if (name.empty()) fail(child.first.Mark(), "a key must be a name");
-        add(key.empty() ? name : std::format("{}.{}", key, name), child.second, child.first.Mark(),
+        add(key.empty() ? name : fmt::format("{}.{}", key, name), child.second, child.first.Mark(),
             depth + 1);
       }
       return;
@@ -75,7 +75,7 @@ class Flattener {
     if (node.IsScalar()) entry.items.push_back(node.Scalar());
     for (const YAML::Node& item : node) {
       count_node(mark);
-      if (!item.IsScalar()) fail(mark, std::format("'{}' must be a flat list of values", key));
+      if (!item.IsScalar()) fail(mark, fmt::format("'{}' must be a flat list of values", key));
       entry.items.push_back(item.Scalar());
     }
     entries_[key] = std::move(entry);
@@ -113,7 +113,7 @@ void Config::set(const std::string& assignment, const std::string& flag) {
            .flatten(assignment.substr(equals + 1), assignment.substr(0, equals))) {
     if (const Entry* earlier = find(key);
         earlier != nullptr && earlier->layer >= command_line_layer) {
-      throw InputError(std::format("{}: key '{}' is repeated; it was first set by {}", origin, key,
+      throw InputError(fmt::format("{}: key '{}' is repeated; it was first set by {}", origin, key,
                                    earlier->origin));
     }
     entry.layer = layer;
@@ -135,7 +135,7 @@ Config Config::with_profile(std::string_view name) const {
   Config result = *this;
   std::erase_if(result.entries_,
                 [](const auto& item) { return item.first.starts_with(profiles_prefix); });
-  const std::string prefix = std::format("{}{}.", profiles_prefix, name);
+  const std::string prefix = fmt::format("{}{}.", profiles_prefix, name);
   for (const auto& [key, entry] : entries_) {
     if (!key.starts_with(prefix)) continue;
     Entry& target = result.entries_[key.substr(prefix.size())];
@@ -177,7 +177,7 @@ std::filesystem::path find_config(const std::filesystem::path& name) {
     names.push_back(file.filename());
   }
   throw InputError(
-      std::format("'{}' is neither a file nor a shipped config; the nearest shipped one is '{}'",
+      fmt::format("'{}' is neither a file nor a shipped config; the nearest shipped one is '{}'",
                   name.string(), nearest_name(name.filename().string(), names)));
 }
 

@@ -2,10 +2,11 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <format>
 #include <fstream>
 #include <random>
 #include <system_error>
+
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 
@@ -22,18 +23,18 @@ std::string read_file(const fs::path& path, std::uintmax_t max_mebibytes) {
     content.append(block, 0, file.gcount());
     if (content.size() > max_mebibytes << 20U) {
       throw InputError(
-          std::format("{} is larger than the limit of {} MiB", path.string(), max_mebibytes));
+          fmt::format("{} is larger than the limit of {} MiB", path.string(), max_mebibytes));
     }
   }
   if (!file.eof()) {
     throw InputError(
-        std::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+        fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   }
   return content;
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  const fs::path partial = std::format("{}.{:08x}.part", path.string(), std::random_device()());
+  const fs::path partial = fmt::format("{}.{:08x}.part", path.string(), std::random_device()());
   std::ofstream file(partial, std::ios::binary);
   file << content;
   file.close();

@@ -1,10 +1,10 @@
 #include "emp/core/progress.hpp"
 
 #include <algorithm>
-#include <format>
 #include <iostream>
 #include <utility>
 
+#include <fmt/format.h>
 #include <indicators/progress_bar.hpp>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ constexpr double seconds_between_lines = 10;
 
 std::string as_clock(double seconds) {
   const auto whole = static_cast<std::int64_t>(seconds);
-  return std::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void Progress::advance(std::int64_t amount, const std::string& note) {
   const std::int64_t percent = 100 * done_ / total_;
   const double left = now * static_cast<double>(total_ - done_) / static_cast<double>(done_);
   const std::string status =
-      std::format("{}%, {} left{}{}", percent, as_clock(left), note.empty() ? "" : ", ", note);
+      fmt::format("{}%, {} left{}{}", percent, as_clock(left), note.empty() ? "" : ", ", note);
   if (bar_) {
     bar_->set_option(indicators::option::PostfixText{status});
     bar_->set_progress(percent);

@@ -1,8 +1,7 @@
 #include "emp/core/tensor_file.hpp"
 
-#include <format>
-
 #include <ATen/ops/empty.h>
+#include <fmt/format.h>
 #include <torch/csrc/jit/serialization/pickle.h>
 
 #include "emp/core/errors.hpp"
@@ -30,7 +29,7 @@ NamedTensors load_tensors(const std::filesystem::path& path) {
     return tensors;
   } catch (const std::exception&) {
     throw InputError(
-        std::format("{} is damaged, or is not a dictionary of tensors", path.string()));
+        fmt::format("{} is damaged, or is not a dictionary of tensors", path.string()));
   }
 }
 

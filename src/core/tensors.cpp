@@ -3,10 +3,15 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/tensor.h>
 
+#include "emp/core/gpu.hpp"
+
 namespace emp {
 
 Launch launch_on(const Tensor& tensor, int64_t rows) {
-  TORCH_CHECK(tensor.is_cpu(), "this build runs on the CPU only");
+  if constexpr (built_with_cuda) {
+    if (tensor.is_cuda()) return {.rows = rows, .on_gpu = true, .stream = gpu::current_stream()};
+  }
+  TORCH_CHECK(tensor.is_cpu(), "this build has no kernels for ", tensor.device());
   return {.rows = rows};
 }
 

@@ -1,11 +1,10 @@
 #include "emp/eval/evaluation.hpp"
 
-#include <format>
-
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/linspace.h>
 #include <ATen/ops/ones.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 namespace emp {
@@ -117,7 +116,7 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
 
   const int64_t max_attempts = int64_t{settings.starts} * settings.attempts_per_start;
   GroundTruth truth = cached_ground_truth(
-      game, std::format("{}{} of {} test starts", solver_key, settings.starts, max_attempts),
+      game, fmt::format("{}{} of {} test starts", solver_key, settings.starts, max_attempts),
       [&] { return solve_test_stream(game, solver, settings.starts, max_attempts); });
   if (const int64_t found = count(truth.is_safe()); found < settings.starts) {
     spdlog::warn("only {} of {} starts have a collision-free ground truth, and {} were wanted",

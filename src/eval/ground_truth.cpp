@@ -1,13 +1,13 @@
 #include "emp/eval/ground_truth.hpp"
 
 #include <array>
-#include <format>
 #include <limits>
 #include <utility>
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/full.h>
 #include <dlfcn.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 #include <sys/auxv.h>
 
@@ -130,10 +130,10 @@ GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int
 
 GroundTruth cached_ground_truth(const Game& game, const std::string& request,
                                 const std::function<GroundTruth()>& solve) {
-  const std::string key = std::format("solver {}\ncode {:x}\n{}{}", solver_revision,
+  const std::string key = fmt::format("solver {}\ncode {:x}\n{}{}", solver_revision,
                                       code_hash(game.info()), game.info().settings, request);
   const std::filesystem::path path =
-      cache_folder() / "ground_truth" / std::format("{:016x}.pt", std::hash<std::string>()(key));
+      cache_folder() / "ground_truth" / fmt::format("{:016x}.pt", std::hash<std::string>()(key));
   if (std::optional<GroundTruth> cached = load_entry(path, key)) return *std::move(cached);
   spdlog::info("solving for the ground truth; later runs will find it in {}",
                path.parent_path().string());

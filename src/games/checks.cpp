@@ -1,10 +1,9 @@
 #include "emp/games/checks.hpp"
 
-#include <format>
-
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
@@ -40,7 +39,7 @@ Probes draw_probes(const GameInfo& info) {
 }
 
 [[noreturn]] void refuse(const Game& game, const std::string& why) {
-  throw InputError(std::format("game '{}': {}", game.info().name, why));
+  throw InputError(fmt::format("game '{}': {}", game.info().name, why));
 }
 
 /// Each function of the game by name, with players first where it has them.
@@ -58,7 +57,7 @@ void check_finite(const Game& game, const Probes& probes) {
   for (const auto& [name, values] : evaluate(game, probes.at, probes.controls)) {
     if (!values.isfinite().all().item<bool>()) {
       refuse(game,
-             std::format("its {} is not finite everywhere in game.domain and game.controls", name));
+             fmt::format("its {} is not finite everywhere in game.domain and game.controls", name));
     }
   }
 }
@@ -70,7 +69,7 @@ void check_symmetry(const Game& game, const Probes& probes) {
       evaluate(game, {probes.at.times, swap(probes.at.values, 1)}, swap(probes.controls, 1));
   for (std::size_t i = 0; i < plain.size(); ++i) {
     if (!plain[i].second.allclose(swap(swapped[i].second, 0), tolerance, tolerance)) {
-      refuse(game, std::format("it declares a symmetry, but its {} changes when the players are "
+      refuse(game, fmt::format("it declares a symmetry, but its {} changes when the players are "
                                "swapped. Remove `symmetry`, and each player gets its own networks",
                                plain[i].first));
     }
@@ -97,7 +96,7 @@ void check_optimal_control(const Game& game, const Probes& probes) {
       const Tensor candidate = rival % 2 == 0 ? anywhere : derived.lerp(anywhere, 0.02);
       if ((hamiltonian(candidate) < threshold).any().item<bool>()) {
         refuse(game,
-               std::format("a brute-force search beats the derived control of player {}. The "
+               fmt::format("a brute-force search beats the derived control of player {}. The "
                            "players' controls must not multiply each other in the dynamics "
                            "or costs, and each Hamiltonian needs one minimum within the bounds",
                            player + 1));

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <map>
 #include <numbers>
 #include <stdexcept>
+
+#include <fmt/format.h>
 
 namespace emp {
 namespace {
@@ -29,7 +30,7 @@ Box bind_box(const Binder& bind, const std::vector<std::string>& names,
     std::array bounds{-std::numbers::pi, std::numbers::pi};
     bind(name, bounds);
     if (bounds[0] > bounds[1] || (bounds[0] == bounds[1] && !allows_points)) {
-      bind.refuse(name, std::format("must be [lower, upper] with lower below upper, not [{}, {}]",
+      bind.refuse(name, fmt::format("must be [lower, upper] with lower below upper, not [{}, {}]",
                                     bounds[0], bounds[1]));
     }
     box.lower.push_back(bounds[0]);

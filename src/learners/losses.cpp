@@ -3,8 +3,8 @@
 #include <ranges>
 #include <stdexcept>
 
-#include <spdlog/fmt/fmt.h>
-#include <spdlog/fmt/ranges.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace emp {
 

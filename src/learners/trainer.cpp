@@ -1,20 +1,45 @@
 #include "emp/learners/trainer.hpp"
 
 #include <algorithm>
-#include <format>
 #include <stdexcept>
 #include <utility>
 
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
+#include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
+
+#include "emp/core/gpu.hpp"
 
 namespace emp {
 namespace {
 
 /// Reading the losses waits for the device, so it is done only this often.
 constexpr int steps_between_checks = 100;
+
+/// Work that is repeated. On a GPU it runs eagerly at first, which does LibTorch's lazy set-up, and
+/// from then on as one CUDA graph.
+class Repeated {
+ public:
+  Repeated(std::function<void()> work, bool is_captured)
+      : work_(std::move(work)), is_captured_(is_captured) {}
+
+  void operator()() {
+    if constexpr (built_with_cuda) {
+      if (is_captured_ && calls_ == eager_calls) work_ = gpu::capture(work_);
+    }
+    ++calls_;
+    work_();
+  }
+
+ private:
+  static constexpr int eager_calls = 3;
+
+  std::function<void()> work_;
+  bool is_captured_;
+  int calls_ = 0;
+};
 
 /// The optimiser's step on a stage's losses, and the history of those losses.
 class Descent {
@@ -28,8 +53,24 @@ class Descent {
         history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
                            learning_rate_.options())) {}
 
+  void refresh() {
+    Batch fresh = stage_.refresh();
+    if (history_.is_cpu()) {
+      data_ = std::move(fresh);
+      return;
+    }
+    // A replayed step reads the addresses that it saw when it was recorded.
+    for (const auto& [name, tensor] : fresh) {
+      if (data_.has(name)) {
+        data_[name].copy_(tensor);
+      } else {
+        data_.add(name, tensor.clone());
+      }
+    }
+  }
+
   void step() {
-    const Batch batch = stage_.batch();
+    const Batch batch = stage_.batch(data_);
     std::vector<Tensor> sums;
     for (const LossTerm& term : stage_.losses) {
       const Tensor errors = term.errors(batch);
@@ -55,7 +96,7 @@ class Descent {
   void check_finite(int begin, int end) const {
     const Tensor faults = history_.slice(0, begin, end).cpu().isfinite().logical_not().nonzero();
     if (faults.size(0) > 0) {
-      fail(std::format("the loss '{}' is", stage_.losses[faults[0][1].item<int>()].name),
+      fail(fmt::format("the loss '{}' is", stage_.losses[faults[0][1].item<int>()].name),
            begin + faults[0][0].item<int>() + 1);
     }
     for (const Tensor& parameter : optimiser_.parameters()) {
@@ -88,7 +129,7 @@ class Descent {
 
   [[noreturn]] void fail(const std::string& subject, int step) const {
     throw std::runtime_error(
-        std::format("{} not finite at step {} of stage '{}'. Lower the learning rate, or look for "
+        fmt::format("{} not finite at step {} of stage '{}'. Lower the learning rate, or look for "
                     "a NaN in the game",
                     subject, step, stage_.name));
   }
@@ -98,6 +139,7 @@ class Descent {
   Clock& clock_;
   Tensor learning_rate_;
   Optimiser optimiser_;
+  Batch data_;
   Tensor history_;
   std::vector<double> rows_;
   Tensor weights_;
@@ -110,14 +152,27 @@ Trainer::Trainer(const TrainerOptions& options, const at::TensorOptions& tensors
     : options_(options), clock_(tensors), progress_("training", total_steps), log_(log) {}
 
 void Trainer::run(const Stage& stage) {
+  if constexpr (built_with_cuda) {
+    if (clock_.step().is_cuda()) {
+      gpu::on_side_stream([&] { run_steps(stage); });
+      return;
+    }
+  }
+  run_steps(stage);
+}
+
+void Trainer::run_steps(const Stage& stage) {
   const int steps = stage.schedule.steps;
   clock_.start(stage.schedule);
   Descent descent(stage, options_, clock_);
+  const bool is_captured = options_.cuda_graphs && clock_.step().is_cuda();
+  Repeated refresh([&] { descent.refresh(); }, is_captured);
+  Repeated step([&] { descent.step(); }, is_captured);
   int checked = 0;
   int logged = 0;
   for (int done = 1; done <= steps; ++done) {
-    if (stage.refresh && (done - 1) % stage.refresh_every == 0) stage.refresh();
-    descent.step();
+    if (stage.refresh && (done - 1) % stage.refresh_every == 0) refresh();
+    step();
     ++step_;
     progress_.advance(1, stage.name);
 

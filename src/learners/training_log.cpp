@@ -1,7 +1,8 @@
 #include "emp/learners/training_log.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include <fmt/format.h>
 
 namespace emp {
 
@@ -16,10 +17,10 @@ std::string to_csv(const TrainingLog& log) {
     }
   }
   for (const LogRow& row : log) {
-    csv += std::format("\n{},{},{:.3f}", row.stage, row.step, row.seconds);
+    csv += fmt::format("\n{},{},{:.3f}", row.stage, row.step, row.seconds);
     for (const std::string& column : columns) {
       const auto cell = std::ranges::find(row.figures, column, &Figures::value_type::first);
-      csv += cell == row.figures.end() ? "," : std::format(",{:.6g}", cell->second);
+      csv += cell == row.figures.end() ? "," : fmt::format(",{:.6g}", cell->second);
     }
   }
   return csv + "\n";

@@ -18,12 +18,19 @@
 
 namespace emp::fused {
 
+EMP_HD constexpr int whole_vectors(int numbers) { return (numbers + 15) / 16 * 16; }
+
+/// The planes of [rows, width] that forward keeps for each layer: h and δ, and for sin also σ' and
+/// g.
+EMP_HD constexpr int tape_planes(Activation activation) {
+  return activation == Activation::sin ? 4 : 2;
+}
+
 /// The weights as the kernels want them: each Wᵀ, and then the parameters with slopes folded in.
 struct PackedLayout {
   MlpShape shape;
 
-  /// Rows of inputs are padded to whole vectors.
-  EMP_HD constexpr int padded_inputs() const { return (shape.inputs + 15) / 16 * 16; }
+  EMP_HD constexpr int padded_inputs() const { return whole_vectors(shape.inputs); }
   EMP_HD constexpr int transposed_stride(int layer) const {
     return layer == 0 ? padded_inputs() : shape.width;
   }
@@ -31,7 +38,7 @@ struct PackedLayout {
     return layer == 0 ? 0 : (padded_inputs() + (layer - 1) * shape.width) * shape.width;
   }
   EMP_HD constexpr int folded() const { return transposed(shape.depth); }
-  EMP_HD constexpr int size() const { return folded() + shape.num_parameters(); }
+  EMP_HD constexpr int size() const { return folded() + whole_vectors(shape.num_parameters()); }
 };
 
 /// One call of the operation.
@@ -65,9 +72,6 @@ namespace cpu {
 inline constexpr int tile_rows = 32;
 
 constexpr bool supports(const MlpShape& shape) { return shape.width % 32 == 0; }
-
-/// The planes of [tile_rows, width] on the tape for each layer: h and δ, and for sin also σ' and g.
-constexpr int tape_planes(Activation activation) { return activation == Activation::sin ? 4 : 2; }
 
 constexpr int64_t tape_size(const MlpShape& shape, int64_t rows) {
   const int64_t tiles = (rows + tile_rows - 1) / tile_rows;

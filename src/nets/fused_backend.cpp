@@ -1,51 +1,100 @@
 #include <ATen/ops/zeros.h>
 
+#include "emp/core/gpu.hpp"
 #include "emp/nets/pullback.hpp"
 #include "nets/backends.hpp"
-#include "nets/fused.hpp"
+#include "nets/fused_block.hpp"
 
 namespace emp {
 namespace {
 
-/// A longer tape falls out of the cache, and recomputing it is then faster than reading it.
+/// A longer tape falls out of the CPU's cache, and recomputing it is then faster than reading it.
 constexpr int64_t max_tape_bytes = int64_t{8} << 20;
 
-template <class T>
-fused::Pass<T> pass_of(const MlpShape& shape, const Tensor& packed, const Tensor& inputs,
-                       const Tensor& tape) {
-  return {.shape = shape,
-          .packed = packed.data_ptr<T>(),
-          .rows = inputs.size(0),
-          .inputs = inputs.data_ptr<T>(),
-          .tape = tape.defined() ? tape.data_ptr<T>() : nullptr};
-}
+/// One call of the operation. It owns what backward will read.
+struct Call {
+  MlpShape shape;
+  Tensor packed;
+  Tensor inputs;
+  Tensor tape;
+
+  template <class T>
+  fused::Pass<T> pass() const {
+    return {.shape = shape,
+            .packed = packed.data_ptr<T>(),
+            .rows = inputs.size(0),
+            .inputs = inputs.data_ptr<T>(),
+            .tape = tape.defined() ? tape.data_ptr<T>() : nullptr};
+  }
+
+  void forward(const Tensor& jets) const {
+    if constexpr (built_with_cuda) {
+      if (inputs.is_cuda()) {
+        fused::gpu::Job job = fused::gpu::plan_on_device(pass<float>(), false);
+        job.jets = jets.data_ptr<float>();
+        fused::gpu::launch(job, gpu::current_stream());
+        return;
+      }
+    }
+    with_scalar_of(inputs, [&]<class T> { fused::cpu::forward(pass<T>(), jets.data_ptr<T>()); });
+  }
+
+  /// Partial sums of the gradient by the folded parameters, one a row.
+  Tensor backward(const Tensor& cotangents) const {
+    const auto allocate = [&](int chunks) {
+      return empty_as(inputs, {chunks, fused::whole_vectors(shape.num_parameters())});
+    };
+    if constexpr (built_with_cuda) {
+      if (inputs.is_cuda()) {
+        fused::gpu::Job job = fused::gpu::plan_on_device(pass<float>(), true);
+        const Tensor sums = allocate(job.blocks);
+        job.cotangents = cotangents.data_ptr<float>();
+        job.gradients = rows_of<float>(sums);
+        fused::gpu::launch(job, gpu::current_stream());
+        return sums;
+      }
+    }
+    Tensor sums = allocate(fused::cpu::num_chunks(inputs.size(0)));
+    with_scalar_of(inputs, [&]<class T> {
+      fused::cpu::backward(pass<T>(), cotangents.data_ptr<T>(),
+                           {static_cast<int>(sums.size(0)), rows_of<T>(sums)});
+    });
+    return sums;
+  }
+};
 
 Tensor allocate_tape(const MlpShape& shape, const Tensor& inputs) {
   const int64_t size = fused::cpu::tape_size(shape, inputs.size(0));
-  return size * inputs.element_size() <= max_tape_bytes ? empty_as(inputs, size) : Tensor();
+  return inputs.is_cpu() && size * inputs.element_size() <= max_tape_bytes ? empty_as(inputs, size)
+                                                                           : Tensor();
 }
 
-template <class T>
-Tensor parameter_gradient(const fused::Pass<T>& pass, const Tensor& parameters,
-                          const Tensor& cotangents) {
+Tensor parameter_gradient(const Call& call, const Tensor& parameters, const Tensor& cotangents) {
   TORCH_CHECK(!c10::GradMode::is_enabled(),
               "the fused operation has no second derivative by its parameters. "
               "Use --set network.backend=reference");
-  const int chunks = fused::cpu::num_chunks(pass.rows);
-  const int64_t aligned_size = (parameters.numel() + 15) / 16 * 16;
-  const Tensor sums = empty_as(parameters, {chunks, aligned_size});
-  const fused::PartialSums<T> partial{chunks, rows_of<T>(sums)};
-  fused::cpu::backward(pass, cotangents.data_ptr<T>(), partial);
+  Tensor sums = call.backward(cotangents);
+  // A row kernel has too few threads for the hundreds of partial sums that a GPU leaves.
+  if (!sums.is_cpu()) sums = sums.slice(1, 0, parameters.numel()).sum(0, true);
   Tensor gradient = empty_as(parameters, parameters.sizes());
-  fused::unpack_gradient(launch_on(parameters, 0), pass.shape, parameters.data_ptr<T>(), partial,
-                         gradient.data_ptr<T>());
+  with_scalar_of(parameters, [&]<class T> {
+    fused::unpack_gradient(launch_on(parameters, 0), call.shape, parameters.data_ptr<T>(),
+                           {static_cast<int>(sums.size(0)), rows_of<T>(sums)},
+                           gradient.data_ptr<T>());
+  });
   return gradient;
 }
 
 }  // namespace
 
-bool has_fused_kernels(const MlpShape& shape, const Tensor& /*parameters*/) {
-  return fused::cpu::supports(shape);
+bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
+  if constexpr (built_with_cuda) {
+    if (parameters.is_cuda()) {
+      return parameters.scalar_type() == at::kFloat && fused::gpu::has_kernels_for(shape) &&
+             fused::gpu::plan_on_device({.shape = shape}, true).blocks > 0;
+    }
+  }
+  return parameters.is_cpu() && fused::cpu::supports(shape);
 }
 
 Tensor pack_weights(const MlpShape& shape, const Tensor& parameters) {
@@ -62,15 +111,14 @@ Tensor fused_jets(const MlpShape& shape, const Tensor& parameters, const Tensor&
               "the fused operation has no derivative by its inputs beyond the one that it "
               "returns. Use --set network.backend=reference");
   const bool needs_backward = is_tracked(parameters);
-  const Tensor tape = needs_backward ? allocate_tape(shape, inputs) : Tensor();
+  const Call call{shape, packed, inputs, needs_backward ? allocate_tape(shape, inputs) : Tensor()};
   Tensor jets = empty_as(inputs, {inputs.size(0), 1 + shape.inputs});
-  with_scalar_of(inputs, [&]<class T> {
-    fused::cpu::forward(pass_of<T>(shape, packed, inputs, tape), jets.data_ptr<T>());
-    if (!needs_backward) return;
+  call.forward(jets);
+  if (needs_backward) {
     attach_pullback(jets, parameters, [=](const Tensor& cotangents) {
-      return parameter_gradient(pass_of<T>(shape, packed, inputs, tape), parameters, cotangents);
+      return parameter_gradient(call, parameters, cotangents);
     });
-  });
+  }
   return jets;
 }
 

@@ -1,7 +1,6 @@
 #include "emp/run/commands.hpp"
 
-#include <format>
-
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "emp/core/device.hpp"
@@ -9,6 +8,7 @@
 #include "emp/core/files.hpp"
 #include "emp/core/text.hpp"
 #include "emp/learners/emp/learner.hpp"
+#include "emp/run/device_check.hpp"
 #include "emp/run/experiment.hpp"
 #include "emp/run/model_file.hpp"
 #include "emp/run/output_folder.hpp"
@@ -27,14 +27,14 @@ Experiment read_experiment(const fs::path& file, const CommandOptions& options) 
   for (const auto& [key, value] : {std::pair{"method", options.method},
                                    {"profile", options.profile},
                                    {"seed", options.seed}}) {
-    if (!value.empty()) config.set(std::format("{}={}", key, value), "option");
+    if (!value.empty()) config.set(fmt::format("{}={}", key, value), "option");
   }
   Experiment experiment = Experiment::from(config);
   // A resolved config spells out every setting, so another profile would change only its name.
   if (const Entry* own = as_written.find("profile");
       own != nullptr && !own->items.empty() && lowercase(own->items[0]) != experiment.profile) {
     throw InputError(
-        std::format("{}: this config is for the profile '{}', and its settings would override "
+        fmt::format("{}: this config is for the profile '{}', and its settings would override "
                     "those of '{}'. Start from a config without 'profile'",
                     own->origin, own->items[0], experiment.profile));
   }
@@ -44,6 +44,12 @@ Experiment read_experiment(const fs::path& file, const CommandOptions& options) 
 Tensor read_own_starts(const Experiment& experiment, const CommandOptions& options) {
   return options.starts.empty() ? Tensor()
                                 : read_starts(options.starts, experiment.game->info().state_names);
+}
+
+at::Device checked_device(const Experiment& experiment, const CommandOptions& options) {
+  const at::Device device = choose_device(options.device);
+  check_device(experiment.game, experiment.emp.network, device);
+  return device;
 }
 
 Json describe_run(const Experiment& experiment, at::Device device, int threads) {
@@ -67,7 +73,7 @@ std::string score(const Experiment& experiment, const EmpNetworks& networks,
   metrics.update(evaluation.metrics);
   write_file(folder / "trajectories.csv", trajectories_csv(game.info(), evaluation.played));
   write_file(folder / "metrics.json", metrics.dump(2) + "\n");
-  return std::format("{}\nResults are in {}\n", results_table(metrics), folder.string());
+  return fmt::format("{}\nResults are in {}\n", results_table(metrics), folder.string());
 }
 
 /// Trains, writes the model and the log, and adds the training's figures to `metrics`.
@@ -99,8 +105,8 @@ EmpNetworks train(const Experiment& experiment, at::Device device, const fs::pat
 std::string train_run(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const Experiment experiment = read_experiment(find_config(options.config), options);
-  const at::Device device = choose_device(options.device);
-  const std::string name = std::format("{}-{}-{}-seed{}", options.config.stem().string(),
+  const at::Device device = checked_device(experiment, options);
+  const std::string name = fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
                                        experiment.method, experiment.profile, experiment.seed);
   const fs::path folder =
       claim_output_folder(options.out, fs::path("runs") / name, experiment.yaml);
@@ -115,7 +121,7 @@ std::string evaluate_run(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const Experiment experiment = read_experiment(options.run / "config.yaml", options);
   const Tensor own_starts = read_own_starts(experiment, options);
-  const at::Device device = choose_device(options.device);
+  const at::Device device = checked_device(experiment, options);
   const EmpNetworks networks =
       EmpNetworks::make(experiment.game, experiment.emp.network, RandomStream(Purpose::weights),
                         at::TensorOptions(device).dtype(at::kFloat));
@@ -133,7 +139,7 @@ std::string evaluate_run(const CommandOptions& options) {
                                .differences(Config::parse(trained_on, "model.pt"));
       !changed.empty()) {
     metrics["changed_since_training"] = changed;
-    notice = std::format("The model was trained on another game. These differ: {}\n\n",
+    notice = fmt::format("The model was trained on another game. These differ: {}\n\n",
                          metrics["changed_since_training"].dump());
   }
   const fs::path folder = claim_output_folder(options.out, options.run / "eval", experiment.yaml);
@@ -154,7 +160,7 @@ std::string solve_game(const CommandOptions& options) {
       own_starts.defined() ? own_starts : test_starts(game.info(), experiment.evaluation.starts));
   write_file(folder / "solutions.csv", solutions_csv(truth));
   write_file(folder / "trajectories.csv", trajectories_csv(game.info(), truth));
-  return std::format(
+  return fmt::format(
       "{}: {} of {} starts converged, and {} are collision-free. A start took {:.1f} ms on "
       "average.\nResults are in {}\n",
       game.info().name, truth.is_solved().sum().item<int64_t>(), truth.starts.size(0),

@@ -1,7 +1,8 @@
 #include "emp/run/experiment.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/text.hpp"
@@ -22,12 +23,12 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   const auto check = [&](std::string_view key, double step, double trajectories) {
     const double steps = info.horizon / step;
     if (steps > max_steps_a_trajectory) {
-      bind.refuse(key, std::format("cuts the horizon into {:.3g} steps, and the limit is {:.3g}",
+      bind.refuse(key, fmt::format("cuts the horizon into {:.3g} steps, and the limit is {:.3g}",
                                    steps, max_steps_a_trajectory));
     }
     if (const double numbers = steps * trajectories * info.outcome_size();
         numbers > max_numbers_in_rollouts) {
-      bind.refuse(key, std::format("gives rollouts of {:.3g} numbers, and the limit is {:.3g}. Use "
+      bind.refuse(key, fmt::format("gives rollouts of {:.3g} numbers, and the limit is {:.3g}. Use "
                                    "a longer step or fewer trajectories",
                                    numbers, max_numbers_in_rollouts));
     }
@@ -72,7 +73,7 @@ Experiment Experiment::from(const Config& config) {
   Experiment experiment = resolve(config, profile);
   for (const auto& [name, origin] : config.profiles()) {
     if (std::ranges::count(profile_names(), name) == 0) {
-      throw InputError(std::format("{}: unknown key 'profiles.{}'. Did you mean 'profiles.{}'?",
+      throw InputError(fmt::format("{}: unknown key 'profiles.{}'. Did you mean 'profiles.{}'?",
                                    origin, name, nearest_name(name, profile_names())));
     }
     if (name != profile) resolve(config, name);

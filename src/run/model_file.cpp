@@ -1,8 +1,7 @@
 #include "emp/run/model_file.hpp"
 
-#include <format>
-
 #include <ATen/ops/scalar_tensor.h>
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/tensor_file.hpp"
@@ -15,11 +14,11 @@ NamedTensors weights_of(const EmpNetworks& networks) {
   NamedTensors tensors;
   for (const auto& [branch, network] :
        {std::pair{"safety", &networks.safety}, std::pair{"cost", &networks.cost}}) {
-    tensors[std::format("{}.features", branch)] = network->features();
+    tensors[fmt::format("{}.features", branch)] = network->features();
     for (int owner = 0; const Mlp& mlp : network->networks()) {
       for (int layer = 0; const auto& [weights, bias, slope] :
                           layer_views(mlp.shape(), mlp.parameters().detach())) {
-        const std::string prefix = std::format("{}.{}.layers.{}.", branch, owner, layer++);
+        const std::string prefix = fmt::format("{}.{}.layers.{}.", branch, owner, layer++);
         tensors[prefix + "weight"] = weights.t();  // As torch.nn.Linear has it.
         tensors[prefix + "bias"] = bias;
         if (slope.defined()) tensors[prefix + "slope"] = slope;
@@ -65,30 +64,30 @@ std::string load_model(const std::filesystem::path& path, const EmpNetworks& net
     if (found == stored.end() || found->second.scalar_type() != type ||
         found->second.numel() == 0) {
       throw InputError(
-          std::format("{} is not an EMP model for this game: it lacks '{}'", path.string(), name));
+          fmt::format("{} is not an EMP model for this game: it lacks '{}'", path.string(), name));
     }
     return found->second;
   };
   if (const auto version = entry("format_version", at::kLong).max().item<int64_t>();
       version > model_format_version) {
-    throw InputError(std::format("{} has format version {}, and this release reads up to {}",
+    throw InputError(fmt::format("{} has format version {}, and this release reads up to {}",
                                  path.string(), version, model_format_version));
   }
   for (const auto& [key, value] : settings_of(networks)) {
     if (!entry(key, value.scalar_type()).equal(value)) {
-      throw InputError(std::format("{} was trained with another '{}' than the config gives",
+      throw InputError(fmt::format("{} was trained with another '{}' than the config gives",
                                    path.string(), key));
     }
   }
   if (stored.contains("cost.1.layers.0.bias") != (networks.cost.networks().size() > 1)) {
     throw InputError(
-        std::format("{} and the config differ in whether the game is symmetric", path.string()));
+        fmt::format("{} and the config differ in whether the game is symmetric", path.string()));
   }
   for (const auto& [name, target] : weights_of(networks)) {
     const Tensor source = entry(name, at::kFloat);
     if (source.sizes() != target.sizes() || !source.isfinite().all().item<bool>()) {
       throw InputError(
-          std::format("{} does not fit this game: '{}' has other sizes, or is not finite",
+          fmt::format("{} does not fit this game: '{}' has other sizes, or is not finite",
                       path.string(), name));
     }
     target.copy_(source);

@@ -2,8 +2,9 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <format>
 #include <system_error>
+
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
@@ -26,7 +27,7 @@ bool try_claim(const fs::path& folder) {
     if (errno == EEXIST) return false;
     error.assign(errno, std::generic_category());
   }
-  throw InputError(std::format("cannot write to {}: {}", folder.string(), error.message()));
+  throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.message()));
 }
 
 }  // namespace
@@ -37,10 +38,10 @@ fs::path claim_output_folder(const fs::path& chosen, const fs::path& fallback,
   for (int number = 2; !try_claim(folder); ++number) {
     if (!chosen.empty()) {
       throw InputError(
-          std::format("{} already exists, and results are never overwritten. Choose another --out",
+          fmt::format("{} already exists, and results are never overwritten. Choose another --out",
                       chosen.string()));
     }
-    folder = std::format("{}-{}", fallback.string(), number);
+    folder = fmt::format("{}-{}", fallback.string(), number);
   }
   write_file(folder / "config.yaml", config_yaml);
   return folder;

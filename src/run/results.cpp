@@ -5,8 +5,8 @@
 #include <span>
 
 #include <ATen/ops/cat.h>
-#include <spdlog/fmt/fmt.h>
-#include <spdlog/fmt/ranges.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace emp {
 namespace {

@@ -1,8 +1,9 @@
 #include "emp/run/starts_file.hpp"
 
 #include <algorithm>
-#include <format>
 #include <regex>
+
+#include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
@@ -53,7 +54,7 @@ std::size_t position_of(const std::string& column, const Header& header,
   const std::string key = column_key(column);
   const auto copies = std::ranges::count(header.keys, key);
   if (copies != 1) {
-    throw InputError(std::format("{}:{}: the header has {} column '{}'", source, header.record.line,
+    throw InputError(fmt::format("{}:{}: the header has {} column '{}'", source, header.record.line,
                                  copies == 0 ? "no" : "more than one", column));
   }
   return std::ranges::find(header.keys, key) - header.keys.begin();
@@ -66,7 +67,7 @@ class NumberReader {
 
   double read(std::string cell, int line, const std::string& column) {
     const auto fault = [&](std::string_view why) {
-      return std::format("{}:{}: column '{}' holds '{:.40}', {}", source_, line, column, cell, why);
+      return fmt::format("{}:{}: column '{}' holds '{:.40}', {}", source_, line, column, cell, why);
     };
     std::string digits = cell;
     std::ranges::replace(digits, ',', '.');
@@ -120,14 +121,14 @@ Tensor parse_starts(std::string_view text, const std::string& source,
   std::vector<double> values;
   for (CsvRecord record; reader.next(record);) {
     if (reader.has_open_quote())
-      throw InputError(std::format("{}:{}: a quote is never closed", source, record.line));
+      throw InputError(fmt::format("{}:{}: a quote is never closed", source, record.line));
     if (record.line <= header.record.line) continue;
     if (values.size() == max_starts * columns.size())
-      throw InputError(std::format("{} has more than the limit of {} starts", source, max_starts));
+      throw InputError(fmt::format("{} has more than the limit of {} starts", source, max_starts));
     while (record.cells.size() > header.keys.size() && record.cells.back().empty())
       record.cells.pop_back();
     if (record.cells.size() > header.keys.size()) {
-      throw InputError(std::format(
+      throw InputError(fmt::format(
           "{}:{}: {} cells under a header of {}. With decimal commas, separate cells by semicolons",
           source, record.line, record.cells.size(), header.keys.size()));
     }

@@ -120,8 +120,11 @@ Equilibrium BvpSolver::solve(const Eigen::VectorXd& start) const {
     Equilibrium result =
         solve_from(game_, settings_, system, first_guess(game_, settings_, system, start, seed));
     const bool has_converged = result.status == BvpStatus::converged;
-    if (best.status != BvpStatus::converged || summed_value(result) < summed_value(best))
-      best = std::move(result);
+    // Of several failures, the one that got furthest says the most.
+    const bool is_better = best.status == BvpStatus::converged
+                               ? summed_value(result) < summed_value(best)
+                               : has_converged || result.status > best.status;
+    if (is_better) best = std::move(result);
     return has_converged;
   };
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <format>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
@@ -31,7 +31,7 @@ class Apps : public testing::Test {
 
   Result run(const std::string& command) const {
     const std::string line =
-        std::format("cd '{}' && '{}'/{} --threads 1 >out.txt 2>err.txt", folder.string(),
+        fmt::format("cd '{}' && '{}'/{} --threads 1 >out.txt 2>err.txt", folder.string(),
                     fs::read_symlink("/proc/self/exe").parent_path().string(), command);
     const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
     return {WEXITSTATUS(status), read("out.txt"), read("err.txt")};
@@ -69,7 +69,7 @@ TEST_F(Apps, ARunIsNeverOverwritten) {
   ASSERT_EQ(run(brief_training).status, 0);
   const fs::path first = "runs/case1-emp-fast-seed0";
   const std::string config = read(first / "config.yaml");
-  const Result refused = run(std::format("{} --seed 1 --out {}", brief_training, first.string()));
+  const Result refused = run(fmt::format("{} --seed 1 --out {}", brief_training, first.string()));
   EXPECT_EQ(refused.status, 2);
   EXPECT_TRUE(mentions(refused.err, {"already exists"}));
   EXPECT_EQ(read(first / "config.yaml"), config);

@@ -16,7 +16,7 @@ Stage parabola_stage(int steps) {
           .schedule = {.steps = steps, .learning_rate = 1e-2},
           .networks = {network},
           .batch =
-              [=] {
+              [=](const Batch& /*data*/) {
                 Batch batch;
                 batch.add("error",
                           (network.jets(x).slice(1, 0, 1) - x * x).view({num_players, -1}));

@@ -10,21 +10,13 @@
 namespace emp {
 namespace {
 
-/// With slopes away from 1, and a full-size output.
-Mlp make_network(const MlpShape& shape, Backend backend, at::ScalarType type) {
-  Mlp network(shape, backend, RandomStream(Purpose::weights), type);
-  const Tensor tail = network.parameters().detach().slice(0, shape.output_weights());
-  tail.add_(0.3 * random_tensor(tail.sizes()));
-  return network;
-}
-
 struct Results {
   Tensor jets;
   Tensor gradient;
 };
 
 Results run(const MlpShape& shape, Backend backend, at::ScalarType type, int64_t rows) {
-  const Mlp network = make_network(shape, backend, type);
+  const Mlp network = test_network(shape, backend, type);
   EXPECT_EQ(network.backend(), backend);
   const Tensor jets = network.jets(random_tensor({rows, shape.inputs}, 1).to(type));
   return {jets, torch::autograd::grad({jets}, {network.parameters()},
@@ -73,7 +65,7 @@ TEST_P(EachActivation, MatchesItInSinglePrecisionOnEveryInstructionSet) {
 }
 
 TEST(Fused, InputGradientMatchesFiniteDifferences) {
-  const Mlp network = make_network({.inputs = 4}, Backend::fused, at::kDouble).frozen();
+  const Mlp network = test_network({.inputs = 4}, Backend::fused, at::kDouble).frozen();
   const Tensor inputs = random_tensor({20, 4});
   const auto value = [&](const Tensor& x) { return network.jets(x).select(1, 0); };
   EXPECT_TRUE(is_close(network.jets(inputs).slice(1, 1), finite_differences(value, inputs), 1e-8));
@@ -81,9 +73,9 @@ TEST(Fused, InputGradientMatchesFiniteDifferences) {
 
 TEST(Fused, TanhSaturatesAndPassesOnANaN) {
   const Tensor inputs = to_tensor(std::vector{-1e30, -40.0, 40.0, 1e30}, {4, 1});
-  const Mlp network = make_network({}, Backend::fused, at::kFloat).frozen();
+  const Mlp network = test_network({}, Backend::fused, at::kFloat).frozen();
   EXPECT_TRUE(is_close(network.jets(inputs.to(at::kFloat)),
-                       make_network({}, Backend::reference, at::kDouble).jets(inputs), 1e-5));
+                       test_network({}, Backend::reference, at::kDouble).jets(inputs), 1e-5));
   EXPECT_TRUE(network.jets((inputs * NAN).to(at::kFloat)).isnan().all().item<bool>());
 }
 
@@ -101,7 +93,7 @@ TEST(Fused, AnEmptyBatchHasAZeroGradient) {
 }
 
 TEST(Fused, MissingDerivativesThrowAndNameTheReferenceBackend) {
-  const Mlp network = make_network({}, Backend::fused, at::kDouble);
+  const Mlp network = test_network({}, Backend::fused, at::kDouble);
   const Tensor inputs = random_tensor({3, 1});
   const auto by_inputs = [&] { network.jets(inputs.clone().requires_grad_()); };
   const auto twice = [&] {
@@ -112,7 +104,7 @@ TEST(Fused, MissingDerivativesThrowAndNameTheReferenceBackend) {
 }
 
 TEST(Mlp, OtherWidthsRunOnTheReferenceBackend) {
-  EXPECT_EQ(make_network({.width = 50}, Backend::fused, at::kFloat).backend(), Backend::reference);
+  EXPECT_EQ(test_network({.width = 50}, Backend::fused, at::kFloat).backend(), Backend::reference);
 }
 
 }  // namespace

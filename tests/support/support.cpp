@@ -57,6 +57,13 @@ States random_states(const GameInfo& info, int64_t count) {
           sample_box(info.domain, RandomStream(Purpose::checks, 999), count)};
 }
 
+Mlp test_network(const MlpShape& shape, Backend backend, at::ScalarType type) {
+  Mlp network(shape, backend, RandomStream(Purpose::weights), type);
+  const Tensor tail = network.parameters().detach().slice(0, shape.output_weights());
+  tail.add_(0.3 * random_tensor(tail.sizes()));
+  return network;
+}
+
 testing::AssertionResult is_close(const Tensor& actual, const Tensor& expected, double tolerance) {
   if (actual.sizes() != expected.sizes()) {
     return testing::AssertionFailure()

@@ -10,6 +10,7 @@
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
+#include "emp/nets/mlp.hpp"
 
 namespace emp {
 
@@ -26,6 +27,9 @@ inline std::string game_name(const testing::TestParamInfo<const char*>& info) { 
 /// Doubles that are uniform on [-1, 1], and the same for the same `seed`.
 Tensor random_tensor(at::IntArrayRef sizes, int seed = 0);
 States random_states(const GameInfo& info, int64_t count);
+
+/// With slopes away from 1, and a full-size output.
+Mlp test_network(const MlpShape& shape, Backend backend, at::ScalarType type);
 
 /// Whether the largest error is at most `tolerance` times 1 + the largest expected entry.
 testing::AssertionResult is_close(const Tensor& actual, const Tensor& expected, double tolerance);

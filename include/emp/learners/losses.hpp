@@ -17,6 +17,10 @@ class Batch {
   /// Throws if there is no such tensor, and lists those that there are.
   const Tensor& operator[](std::string_view name) const;
 
+  auto begin() const { return tensors_.begin(); }
+  auto end() const { return tensors_.end(); }
+  bool empty() const { return tensors_.empty(); }
+
  private:
   std::map<std::string, Tensor, std::less<>> tensors_;
 };

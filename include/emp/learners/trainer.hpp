@@ -14,19 +14,21 @@
 
 namespace emp {
 
-/// A run of optimiser steps on one objective. `refresh` and `batch` must take all that varies from
-/// the Clock's tensors, and must not wait for the device.
+/// A run of optimiser steps on one objective.
+///
+/// On a GPU, `refresh`, `batch` and the losses are recorded once and then replayed. So they must
+/// take all that varies from the Clock's tensors, and must never move a number to or from the host.
 struct Stage {
   std::string name;
   Schedule schedule;
   std::vector<Mlp> networks;  ///< Those that are trained.
 
-  /// Renews the data before every `refresh_every`th step. Optional.
-  std::function<void()> refresh;
+  /// Makes new data, of the same sizes each time, before every `refresh_every`th step. Optional.
+  std::function<Batch()> refresh;
   int refresh_every = 1;
 
-  /// Draws a batch and runs the networks on it.
-  std::function<Batch()> batch;
+  /// Draws a batch from that data, and runs the networks on it.
+  std::function<Batch(const Batch& data)> batch;
   std::vector<LossTerm> losses;
 
   /// Figures to log beside the losses. Optional.
@@ -41,6 +43,7 @@ struct TrainerOptions {
   OptimiserOptions optimiser;
   Reduction reduction = Reduction::mean;
   int log_every = 1000;
+  bool cuda_graphs = true;
 };
 
 class Trainer {
@@ -57,6 +60,8 @@ class Trainer {
   const Clock& clock() const { return clock_; }
 
  private:
+  void run_steps(const Stage& stage);
+
   TrainerOptions options_;
   Clock clock_;
   int64_t step_ = 0;

@@ -10,17 +10,19 @@
 namespace emp {
 namespace {
 
-using Parts = std::vector<std::pair<std::string, States>>;
-
 States states_of(const Batch& batch, const std::string& part) {
   return {batch[part + ".time"], batch[part + ".state"]};
 }
 
-void add_network_jets(Batch& batch, const EmpNetworks& networks, const Parts& parts) {
+void add_network_jets(Batch& batch, const EmpNetworks& networks) {
+  std::vector<std::string> parts;
   std::vector<Tensor> times;
   std::vector<Tensor> states;
   std::vector<int64_t> sizes;
-  for (const auto& [name, at] : parts) {
+  for (const std::string part : {"rollout", "next", "interior", "boundary"}) {
+    if (!batch.has(part + ".time")) continue;
+    const States at = states_of(batch, part);
+    parts.push_back(part);
     times.push_back(at.times);
     states.push_back(at.values);
     sizes.push_back(at.size());
@@ -29,11 +31,8 @@ void add_network_jets(Batch& batch, const EmpNetworks& networks, const Parts& pa
   const std::vector<Tensor> costs = networks.cost.jets(all).split_with_sizes(sizes, 1);
   const std::vector<Tensor> safeties = networks.safety.jets(all).split_with_sizes(sizes, 1);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::string& part = parts[i].first;
-    batch.add(part + ".time", times[i]);
-    batch.add(part + ".state", states[i]);
-    batch.add(part + ".cost", costs[i]);
-    batch.add(part + ".safety", safeties[i]);
+    batch.add(parts[i] + ".cost", costs[i]);
+    batch.add(parts[i] + ".safety", safeties[i]);
   }
 }
 
@@ -73,47 +72,51 @@ BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& 
       window_(clock.window()),
       penalty_share_(clock.penalty_share()) {}
 
-Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts) const {
-  Batch batch;
-  Parts points;
-  if (parts.rollouts != nullptr) {
-    const RolloutRows rows = parts.rollouts->sample(parts.rollout_states, rows_, step_);
-    points.emplace_back("rollout", rows.at);
-    batch.add("rollout.cost_label", rows.labels.cost_to_go);
-    batch.add("rollout.safety_label", rows.labels.worst_constraint);
-    if (rows.next) {
-      points.emplace_back("next", rows.next->at);
-      batch.add("next.period_cost", rows.next->terms.costs);
-      batch.add("next.period_constraint", rows.next->terms.worst_constraints);
-    }
-  }
-
-  const int interior = parts.interior_states;
-  const Tensor uniform = domain_.draw(interior + parts.boundary_states, step_);
-  Tensor times = at::full(uniform.size(0), game_->info().horizon, uniform.options());
-  if (interior > 0) {
-    const Tensor interior_times =
-        times.slice(0, 0, interior).addcmul_(times_.draw(interior, step_).flatten(), window_, -1);
-    points.emplace_back("interior", States{interior_times, uniform.slice(0, 0, interior)});
-  }
-  if (parts.boundary_states > 0) {
-    points.emplace_back("boundary", States{times.slice(0, interior), uniform.slice(0, interior)});
-  }
-
-  add_network_jets(batch, networks, points);
+Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
+                          const Batch& rollouts) const {
+  Batch batch = draw_rows(rollouts, parts.rollout_states);
+  add_uniform_points(batch, parts);
+  add_network_jets(batch, networks);
   const c10::NoGradGuard no_autograd;
-  if (interior > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
+  if (parts.interior_states > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
   if (parts.boundary_states > 0) add_boundary_terms(batch, *game_);
-  if (settings_.residual.form == ResidualForm::combined) add_budgets(batch, parts.rollouts);
+  if (settings_.residual.form == ResidualForm::combined) add_budgets(batch, rollouts);
   return batch;
 }
 
-void BatchBuilder::add_budgets(Batch& batch, const RolloutRows* rollouts) const {
+Batch BatchBuilder::draw_rows(const Batch& rollouts, int count) const {
+  if (count == 0 || rollouts.empty()) return rollouts;
+  const Tensor rows = draw_indices(count, rollouts["rollout.time"].size(0), rows_, step_);
+  Batch drawn;
+  for (const auto& [name, tensor] : rollouts) {
+    const bool is_by_player = !name.ends_with(".time") && !name.ends_with(".state");
+    drawn.add(name, tensor.index_select(is_by_player ? 1 : 0, rows));
+  }
+  return drawn;
+}
+
+void BatchBuilder::add_uniform_points(Batch& batch, const BatchParts& parts) const {
+  const int interior = parts.interior_states;
+  const Tensor states = domain_.draw(interior + parts.boundary_states, step_);
+  const Tensor times = at::full(states.size(0), game_->info().horizon, states.options());
+  if (interior > 0) {
+    batch.add(
+        "interior.time",
+        times.slice(0, 0, interior).addcmul_(times_.draw(interior, step_).flatten(), window_, -1));
+    batch.add("interior.state", states.slice(0, 0, interior));
+  }
+  if (parts.boundary_states > 0) {
+    batch.add("boundary.time", times.slice(0, interior));
+    batch.add("boundary.state", states.slice(0, interior));
+  }
+}
+
+void BatchBuilder::add_budgets(Batch& batch, const Batch& rollouts) const {
   // z must span the costs that occur, and those are only known from the rollouts.
   Tensor lowest = at::full({}, 0, window_.options());
   Tensor highest = at::full({}, settings_.residual.least_budget_range, window_.options());
-  if (rollouts != nullptr) {
-    const auto [least, most] = rollouts->labels.cost_to_go.select(2, jet::value).aminmax();
+  if (!rollouts.empty()) {
+    const auto [least, most] = rollouts["rollout.cost_label"].select(2, jet::value).aminmax();
     lowest = lowest.minimum(least);
     highest = highest.maximum(most);
   }

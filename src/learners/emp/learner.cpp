@@ -44,7 +44,7 @@ void EmpLearner::pretrain() {
                              .final_learning_rate = training.learning_rate,
                              .warmup_steps = training.warmup_steps},
                 .networks = networks_.all(),
-                .batch = [&] { return batches_.build(networks_, parts); },
+                .batch = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
                 .losses = boundary_losses(settings_)});
 }
 
@@ -55,8 +55,7 @@ void EmpLearner::train_pinn() {
       game_, settings_,
       TimeGrid::covering(game_->info().horizon, plan.period, training.integration_step),
       plan.trajectories, RandomStream(Purpose::rollouts, seed_), trainer_.clock());
-  RolloutRows rows;
-  Stage stage = pinn_stage(settings_.rollouts.enabled ? &rows : nullptr, plan.states);
+  Stage stage = pinn_stage(settings_.rollouts.enabled ? std::optional(plan) : std::nullopt);
   stage.name = "pinn";
   stage.schedule = {.steps = training.steps,
                     .learning_rate = training.learning_rate,
@@ -66,10 +65,9 @@ void EmpLearner::train_pinn() {
                     .first_penalty = training.first_penalty,
                     .penalty_steps = static_cast<int>(training.penalty_ramp * training.steps)};
   if (settings_.rollouts.enabled) {
-    stage.refresh_every = plan.every;
     stage.refresh = [&] {
       const Rollouts rollouts = sampler.play(networks_);
-      rows = {.at = rollouts.played.nodes(), .labels = rollouts.labels};
+      return rollout_rows(rollouts.played.nodes(), rollouts.labels);
     };
   }
   if (training.validation_starts > 0)
@@ -77,17 +75,19 @@ void EmpLearner::train_pinn() {
   trainer_.run(stage);
 }
 
-Stage EmpLearner::pinn_stage(const RolloutRows* rows, int rollout_states) const {
+Stage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) const {
   const BatchParts parts{
       .interior_states = settings_.residual.enabled ? settings_.residual.states : 0,
       .boundary_states = settings_.residual.boundary_states,
-      .rollouts = rows,
-      .rollout_states = rollout_states};
+      .rollout_states = plan ? plan->states : 0};
   Stage stage{.networks = networks_.all(),
-              .batch = [this, parts] { return batches_.build(networks_, parts); }};
+              .refresh_every = plan ? plan->every : 1,
+              .batch = [this, parts](const Batch& rollouts) {
+                return batches_.build(networks_, parts, rollouts);
+              }};
   if (settings_.residual.enabled) stage.add(residual_losses(settings_));
   stage.add(boundary_losses(settings_));
-  if (rows != nullptr) stage.add(rollout_losses(*game_, settings_, options_));
+  if (plan) stage.add(rollout_losses(*game_, settings_, options_));
   return stage;
 }
 

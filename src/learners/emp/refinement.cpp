@@ -28,8 +28,8 @@ EmpNetworks make_corrections(const std::shared_ptr<const Game>& game, NetworkSet
 Tensor as_labels(const Tensor& values) { return values.flatten(1).unsqueeze(2); }
 
 /// The coarse nodes of the rollouts, labelled with the corrections that FAS finds there.
-RolloutRows coarse_rows(const GameInfo& info, const EmpSettings& settings,
-                        const EmpNetworks& networks, const Rollouts& rollouts) {
+Batch coarse_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetworks& networks,
+                  const Rollouts& rollouts) {
   const Trajectories& played = rollouts.played;
   const PeriodTerms terms = period_terms(info, rollouts.periods, settings.rollouts.multiplier);
   const auto by_node = [&](const Tensor& rows) { return rows.unflatten(1, {-1, played.size()}); };
@@ -40,18 +40,17 @@ RolloutRows coarse_rows(const GameInfo& info, const EmpSettings& settings,
     values.select(1, -1).copy_(by_node(labels.select(2, jet::value)).select(1, -1));
     return as_labels(coarse_correction(values, bellman, settings.refinement.restriction));
   };
-  return {.at = played.nodes(0, played.grid.periods + 1, 2),
-          .labels = {correction(networks.cost, rollouts.labels.cost_to_go,
-                                {.costs = by_node(terms.costs)}),
-                     correction(networks.safety, rollouts.labels.worst_constraint,
-                                {.floors = by_node(terms.worst_constraints)})}};
+  return rollout_rows(
+      played.nodes(0, played.grid.periods + 1, 2),
+      {correction(networks.cost, rollouts.labels.cost_to_go, {.costs = by_node(terms.costs)}),
+       correction(networks.safety, rollouts.labels.worst_constraint,
+                  {.floors = by_node(terms.worst_constraints)})});
 }
 
 /// The fine periods of the rollouts. Their labels keep the sweep's gradients, without which the
 /// controls would be lost, and take the corrected values.
-RolloutRows fine_rows(const GameInfo& info, const EmpSettings& settings,
-                      const EmpNetworks& networks, const EmpNetworks& corrections,
-                      const Rollouts& rollouts) {
+Batch fine_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetworks& networks,
+                const EmpNetworks& corrections, const Rollouts& rollouts) {
   const Trajectories& played = rollouts.played;
   const int periods = played.grid.periods;
   const auto corrected = [&](const ValueNetwork& network, const ValueNetwork& correction,
@@ -60,12 +59,17 @@ RolloutRows fine_rows(const GameInfo& info, const EmpSettings& settings,
         .copy_((on_grid(network, played) + prolong(on_grid(correction, played, 2))).flatten(1));
     return labels.slice(1, 0, periods * played.size());
   };
-  return {
-      .at = played.nodes(0, periods),
-      .labels = {corrected(networks.cost, corrections.cost, rollouts.labels.cost_to_go),
-                 corrected(networks.safety, corrections.safety, rollouts.labels.worst_constraint)},
-      .next = {{played.nodes(1, periods + 1),
-                period_terms(info, rollouts.periods, settings.rollouts.multiplier)}}};
+  Batch rows = rollout_rows(
+      played.nodes(0, periods),
+      {corrected(networks.cost, corrections.cost, rollouts.labels.cost_to_go),
+       corrected(networks.safety, corrections.safety, rollouts.labels.worst_constraint)});
+  const States next = played.nodes(1, periods + 1);
+  const PeriodTerms terms = period_terms(info, rollouts.periods, settings.rollouts.multiplier);
+  rows.add("next.time", next.times);
+  rows.add("next.state", next.values);
+  rows.add("next.period_cost", terms.costs);
+  rows.add("next.period_constraint", terms.worst_constraints);
+  return rows;
 }
 
 LossTerm correction_loss(const std::string& name, const std::string& branch) {
@@ -126,19 +130,17 @@ void EmpLearner::refine() {
 void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler) {
   const RefinementSettings& refinement = settings_.refinement;
   const EmpNetworks current = networks_.frozen();
-  RolloutRows rows;
   trainer_.run(
       {.name = "correction",
        .schedule = {.steps = refinement.correction_steps,
                     .learning_rate = correction_learning_rate},
        .networks = corrections.all(),
        .refresh =
-           [&] { rows = coarse_rows(game_->info(), settings_, current, sampler.play(current)); },
+           [&] { return coarse_rows(game_->info(), settings_, current, sampler.play(current)); },
        .refresh_every = refinement.plan.every,
        .batch =
-           [&] {
-             return batches_.build(corrections,
-                                   {.rollouts = &rows, .rollout_states = refinement.plan.states});
+           [&](const Batch& rows) {
+             return batches_.build(corrections, {.rollout_states = refinement.plan.states}, rows);
            },
        .losses = {correction_loss("correction", "cost"),
                   correction_loss("safety_correction", "safety")}});
@@ -148,8 +150,7 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
   const RefinementSettings& refinement = settings_.refinement;
   const EmpNetworks uncorrected = networks_.frozen();
   const EmpNetworks fitted = corrections.frozen();
-  RolloutRows rows;
-  Stage stage = pinn_stage(&rows, refinement.plan.states);
+  Stage stage = pinn_stage(refinement.plan);
   stage.name = "smoothing";
   stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).hold.duration));
   // Each cycle ends at rest, so that its validation is not a draw of the optimiser's noise.
@@ -159,9 +160,8 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
       .final_learning_rate = settings_.training.final_learning_rate,
       .warmup_steps = warmup_steps};
   stage.refresh = [&] {
-    rows = fine_rows(game_->info(), settings_, uncorrected, fitted, sampler.play(networks_));
+    return fine_rows(game_->info(), settings_, uncorrected, fitted, sampler.play(networks_));
   };
-  stage.refresh_every = refinement.plan.every;
   trainer_.run(stage);
 }
 

@@ -17,20 +17,13 @@ PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
           .worst_constraints = by_player(layout.worst_constraint(0)).contiguous()};
 }
 
-RolloutRows RolloutRows::sample(int64_t count, const RandomStream& random,
-                                const Tensor& step) const {
-  if (count == 0) return *this;
-  const Tensor rows = draw_indices(count, at.size(), random, step);
-  const auto take = [&](const Tensor& by_player) { return by_player.index_select(1, rows); };
-  const auto take_states = [&](const States& states) {
-    return States{states.times.index_select(0, rows), states.values.index_select(0, rows)};
-  };
-  RolloutRows taken{.at = take_states(at),
-                    .labels = {take(labels.cost_to_go), take(labels.worst_constraint)}};
-  if (next)
-    taken.next = {take_states(next->at),
-                  {take(next->terms.costs), take(next->terms.worst_constraints)}};
-  return taken;
+Batch rollout_rows(const States& at, const Labels& labels) {
+  Batch rows;
+  rows.add("rollout.time", at.times);
+  rows.add("rollout.state", at.values);
+  rows.add("rollout.cost_label", labels.cost_to_go);
+  rows.add("rollout.safety_label", labels.worst_constraint);
+  return rows;
 }
 
 RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,

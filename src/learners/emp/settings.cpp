@@ -36,6 +36,7 @@ void bind_training(const Binder& bind, TrainingSettings& training) {
   bind("integration_step", training.integration_step, positive);
   bind("validation_starts", training.validation_starts, trajectory_count);
   bind("log_every", training.loop.log_every, interval);
+  bind("cuda_graphs", training.loop.cuda_graphs);
 }
 
 void bind_residual(const Binder& bind, ResidualSettings& residual) {

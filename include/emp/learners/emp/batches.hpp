@@ -2,17 +2,14 @@
 
 /// Builds the named tensors that EMP's losses read. A and B run once a step, on all parts together.
 ///
-/// | Part       | Points                                | Tensors beside `time`, `state`, `cost`,
-/// `safety` |
-/// |------------|---------------------------------------|------------------------------------------------|
-/// | `interior` | Uniform, in the curriculum's window   | `flow`, `cost_rate`, `constraint`,
-/// `budget`    | | `boundary` | Uniform, at the horizon               | `terminal_cost`,
-/// `constraint`, `budget`        | | `rollout`  | On the current controller's rollouts  |
-/// `cost_label`, `safety_label`                   | | `next`     | One period after those, in
-/// refinement | `period_cost`, `period_constraint`             |
+///     interior   uniform, in the curriculum's window   flow, cost_rate, constraint, budget
+///     boundary   uniform, at the horizon               terminal_cost, constraint, budget
+///     rollout    on the controller's own rollouts      cost_label, safety_label
+///     next       one period on, in refinement          period_cost, period_constraint
 ///
-/// A tensor is named `part.tensor`. `cost`, `safety` and the labels are jets, [P, N, 2 + x]. `flow`
-/// is (0, 1, f), so a jet times it, summed, is the rate of change under the played controls.
+/// Each part also has `time`, `state`, `cost` (B) and `safety` (A). A tensor is named
+/// `part.tensor`. `cost`, `safety` and the labels are jets, [P, N, 2 + x]. `flow` is (0, 1, f), so
+/// a jet times it, summed, is the rate of change under the played controls.
 
 #include "emp/learners/emp/rollouts.hpp"
 
@@ -21,7 +18,6 @@ namespace emp {
 struct BatchParts {
   int interior_states = 0;
   int boundary_states = 0;
-  const RolloutRows* rollouts = nullptr;
   int rollout_states = 0;  ///< 0 takes all.
 };
 
@@ -37,10 +33,14 @@ class BatchBuilder {
   BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
                const RandomStream& random, const Clock& clock);
 
-  Batch build(const EmpNetworks& networks, const BatchParts& parts) const;
+  /// `rollouts` holds the rows that the `rollout` and `next` parts are drawn from. It may be empty.
+  Batch build(const EmpNetworks& networks, const BatchParts& parts,
+              const Batch& rollouts = {}) const;
 
  private:
-  void add_budgets(Batch& batch, const RolloutRows* rollouts) const;
+  Batch draw_rows(const Batch& rollouts, int count) const;
+  void add_uniform_points(Batch& batch, const BatchParts& parts) const;
+  void add_budgets(Batch& batch, const Batch& rollouts) const;
 
   std::shared_ptr<const Game> game_;
   EmpSettings settings_;

@@ -38,8 +38,8 @@ class EmpLearner {
   const std::optional<RefinementSummary>& refinement() const { return refinement_; }
 
  private:
-  /// The stage that trains A and B on the residual, the boundary and, if given, `rows`.
-  Stage pinn_stage(const RolloutRows* rows, int rollout_states) const;
+  /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts.
+  Stage pinn_stage(const std::optional<RolloutPlan>& plan) const;
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);
   void smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle);
 

@@ -21,21 +21,8 @@ struct PeriodTerms {
 PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
                          Multiplier multiplier);
 
-/// Labelled points to train on.
-struct RolloutRows {
-  States at;
-  Labels labels;
-
-  /// For the Bellman losses: the point one period later, and what that period adds.
-  struct Successors {
-    States at;
-    PeriodTerms terms;
-  };
-  std::optional<Successors> next;
-
-  /// `count` rows drawn with replacement, or all of them if `count` is 0.
-  RolloutRows sample(int64_t count, const RandomStream& random, const Tensor& step) const;
-};
+/// Labelled points as the `rollout` part of a batch (see `batches.hpp`).
+Batch rollout_rows(const States& at, const Labels& labels);
 
 class RolloutSampler {
  public:

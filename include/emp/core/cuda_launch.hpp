@@ -1,0 +1,42 @@
+#pragma once
+
+/// Launches row kernels on a GPU. Only nvcc sees this file.
+
+#include <stdexcept>
+#include <string>
+
+#include <cuda_runtime.h>
+
+#include "emp/core/portable.hpp"
+
+namespace emp {
+
+inline void check_cuda(cudaError_t status, const char* action) {
+  if (status != cudaSuccess) {
+    throw std::runtime_error(std::string("CUDA failed while ") + action + ": " +
+                             cudaGetErrorString(status));
+  }
+}
+
+namespace detail {
+
+/// Rollouts have few rows and long kernels, so small blocks spread them over more multiprocessors.
+inline constexpr int rows_per_block = 64;
+
+template <class Kernel>
+__global__ __launch_bounds__(rows_per_block) void run_row(const __grid_constant__ Kernel kernel,
+                                                          int64_t rows) {
+  const int64_t row = int64_t{blockIdx.x} * rows_per_block + threadIdx.x;
+  if (row < rows) kernel(row);
+}
+
+template <class Kernel>
+void launch_rows(const Kernel& kernel, int64_t rows, void* stream) {
+  if (rows == 0) return;
+  const auto blocks = static_cast<unsigned>((rows + rows_per_block - 1) / rows_per_block);
+  run_row<<<blocks, rows_per_block, 0, static_cast<cudaStream_t>(stream)>>>(kernel, rows);
+  check_cuda(cudaGetLastError(), "launching a row kernel");
+}
+
+}  // namespace detail
+}  // namespace emp

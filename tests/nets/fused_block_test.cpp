@@ -1,0 +1,112 @@
+// Runs the CUDA kernels' own code on CPU threads, against the reference backend.
+
+#include "nets/fused_block.hpp"
+
+#include <barrier>
+#include <thread>
+
+#include <ATen/ops/full.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include "nets/backends.hpp"
+#include "support/support.hpp"
+
+namespace emp::fused::gpu {
+namespace {
+
+constexpr int a100_bytes = 163 << 10;
+constexpr int h100_bytes = 227 << 10;
+constexpr int laptop_bytes = 99 << 10;
+
+struct HostThread {
+  int index;
+  int count;
+  int block;
+  std::barrier<>* barrier;
+
+  void synchronise() const { barrier->arrive_and_wait(); }
+};
+
+/// Memory starts as NaN, so that reading a cell too early spoils the result.
+Tensor poisoned(at::IntArrayRef sizes) { return at::full(sizes, NAN, at::kFloat); }
+
+void emulate(const Job& job) {
+  constexpr int threads = 7;
+  constexpr int guard = 1024;
+  for (int block = 0; block < job.blocks; ++block) {
+    const Tensor memory = poisoned(job.shared.size() + guard);
+    std::barrier barrier(threads);
+    with_constants_of(job, [&]<int Width, bool HoldsWeights> {
+      std::vector<std::jthread> team;
+      team.reserve(threads);
+      for (int index = 0; index < threads; ++index) {
+        team.emplace_back([&, index] {
+          const Block<Width, HoldsWeights, HostThread> kernel(
+              job, {index, threads, block, &barrier}, memory.data_ptr<float>());
+          job.shared.is_backward ? kernel.backward() : kernel.forward();
+        });
+      }
+    });
+    ASSERT_TRUE(memory.slice(0, -guard).isnan().all().item<bool>()) << "a write past shared memory";
+  }
+}
+
+void expect_agreement(const MlpShape& shape, int64_t rows, int shared_bytes) {
+  SCOPED_TRACE(testing::Message() << shape.inputs << "-" << shape.depth << "x" << shape.width
+                                  << ", " << rows << " rows, " << shared_bytes << " bytes");
+  const Mlp network = test_network(shape, Backend::reference, at::kFloat);
+  const Tensor inputs = random_tensor({rows, shape.inputs}, 1).to(at::kFloat);
+  const Tensor cotangents = random_tensor({rows, 1 + shape.inputs}, 2).to(at::kFloat);
+  const Tensor packed = pack_weights(shape, network.parameters());
+  const Pass<float> pass{shape, packed.data_ptr<float>(), rows, inputs.data_ptr<float>()};
+  constexpr int multiprocessors = 2;
+
+  Job forward = plan(pass, false, shared_bytes, multiprocessors);
+  const Tensor jets = poisoned({rows + 1, 1 + shape.inputs});
+  forward.jets = jets.data_ptr<float>();
+  emulate(forward);
+  const Tensor expected = network.jets(inputs);
+  EXPECT_TRUE(is_close(jets.slice(0, 0, rows), expected, 2e-5));
+  EXPECT_TRUE(jets[rows].isnan().all().item<bool>()) << "a write past the last row";
+
+  Job backward = plan(pass, true, shared_bytes, multiprocessors);
+  const Tensor sums = poisoned({backward.blocks, whole_vectors(shape.num_parameters())});
+  backward.cotangents = cotangents.data_ptr<float>();
+  backward.gradients = rows_of<float>(sums);
+  emulate(backward);
+  const Tensor gradient = poisoned(shape.num_parameters());
+  unpack_gradient({}, shape, network.parameters().data_ptr<float>(),
+                  {backward.blocks, backward.gradients}, gradient.data_ptr<float>());
+  EXPECT_TRUE(is_close(
+      gradient, torch::autograd::grad({expected}, {network.parameters()}, {cotangents})[0], 2e-5));
+}
+
+TEST(CudaLogic, MatchesTheReferenceOnRaggedBatches) {
+  for (const Activation activation : {Activation::tanh, Activation::relu, Activation::sin}) {
+    for (const int width : {32, 64, 128}) {
+      for (const auto& [inputs, depth] : {std::pair{1, 1}, {13, 3}, {17, 4}}) {
+        for (const int rows : {1, 17, 333})
+          expect_agreement({inputs, width, depth, activation}, rows, h100_bytes);
+      }
+    }
+  }
+}
+
+TEST(CudaLogic, MatchesItWithLessSharedMemory) {
+  for (const int bytes : {a100_bytes, laptop_bytes}) {
+    for (const int width : {64, 128}) expect_agreement({5, width, 3, Activation::tanh}, 301, bytes);
+  }
+}
+
+TEST(CudaLogic, ThePapersNetworkKeepsItsWeightsInSharedMemory) {
+  const Pass<float> pass{.shape = {.inputs = 13}, .rows = 161'000};
+  for (const auto& [bytes, rows] : {std::pair{a100_bytes, 32}, {h100_bytes, 64}}) {
+    const Job job = plan(pass, true, bytes, 108);
+    EXPECT_TRUE(job.shared.holds_weights);
+    EXPECT_EQ(job.shared.tile_rows, rows);
+  }
+  EXPECT_EQ(plan({.shape = {.width = 128, .depth = 60}}, true, a100_bytes, 108).blocks, 0);
+}
+
+}  // namespace
+}  // namespace emp::fused::gpu
