@@ -3,7 +3,7 @@ target_link_libraries(emp_cli PUBLIC emp::emp CLI11::CLI11)
 target_compile_definitions(emp_cli PRIVATE EMP_VERSION="${PROJECT_VERSION}")
 emp_compile_options(emp_cli)
 
-foreach(app emp_train emp_eval emp_solve emp_bench)
+foreach(app emp_train emp_eval emp_solve emp_export emp_bench)
   add_executable(${app} ${app}.cpp)
   target_link_libraries(${app} PRIVATE emp_games emp_cli)
   emp_compile_options(${app})

@@ -52,8 +52,21 @@ void CommandLine::add_run_options() {
   app.add_option("--set", options.settings, "Change a setting; may be repeated")
       ->type_name("SECTION.KEY=VALUE")
       ->allow_extra_args(false);
-  app.add_option("--seed", options.seed, "The seed of all random draws but the test starts [0]")
-      ->type_name("INT");
+  add_setting("--seed", "seed", "INT", "The seed of all random draws but the test starts [0]");
+}
+
+void CommandLine::add_run() {
+  app.add_option("run", options.run, "A folder that emp_train wrote")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+}
+
+void CommandLine::add_setting(const std::string& flag, const std::string& key,
+                              const std::string& type, const std::string& description) {
+  const auto assign = [this, flag, key](const std::string& value) {
+    options.flags.emplace_back(flag + ", that is", key + "=" + value);
+  };
+  app.add_option_function<std::string>(flag, assign, description)->type_name(type);
 }
 
 int CommandLine::run(int argc, char** argv,

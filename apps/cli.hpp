@@ -16,7 +16,11 @@ class CommandLine {
   CommandLine(const std::string& name, const std::string& description);
 
   void add_config();
+  void add_run();
   void add_starts();
+  /// An option that stands for `--set key=VALUE`.
+  void add_setting(const std::string& flag, const std::string& key, const std::string& type,
+                   const std::string& description);
   /// `--out`, `--set` and `--seed`.
   void add_run_options();
 

@@ -5,8 +5,8 @@ int main(int argc, char** argv) {
                        "Trains a controller for a game, scores it against the ground truth, and "
                        "writes a run folder.");
   cli.add_config();
-  cli.app.add_option("--method", cli.options.method, "The learner [emp]");
-  cli.app.add_option("--profile", cli.options.profile, "fast or paper [fast]");
+  cli.add_setting("--method", "method", "NAME", "The learner [emp]");
+  cli.add_setting("--profile", "profile", "NAME", "fast or paper [fast]");
   cli.add_run_options();
   return cli.run(argc, argv, emp::train_run);
 }

@@ -25,4 +25,11 @@ target_link_libraries(emp
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
 emp_compile_options(emp)
 
+# What an exported controller needs, in the order of its includes.
+set(runtime core/portable core/vec core/dual core/views config/range games/definition games/model
+    games/optimal_control games/queries nets/shape learners/frame deploy/status deploy/standalone)
+list(TRANSFORM runtime PREPEND "../include/emp/")
+list(TRANSFORM runtime APPEND ".hpp")
+emp_embed_sources(emp runtime ${runtime})
+
 emp_add_games(emp_games ${cases})

@@ -10,6 +10,7 @@
 
 #include "bench/fma_peak.hpp"
 #include "emp/core/device.hpp"
+#include "emp/deploy/trained_model.hpp"
 #include "emp/learners/emp/learner.hpp"
 #include "emp/run/device_check.hpp"
 #include "emp/run/experiment.hpp"
@@ -131,13 +132,57 @@ std::string step_table(at::Device device) {
   return table;
 }
 
+StoredRun untrained(const Experiment& experiment, Backend backend) {
+  NetworkSettings settings = experiment.emp.network;
+  settings.backend = backend;
+  return {experiment,
+          EmpNetworks::make(experiment.game, settings, RandomStream(Purpose::weights), at::kFloat)};
+}
+
+/// The longest that the look-ahead takes over one control. Untrained networks collide from nearly
+/// every start, so this is a full search over the whole horizon.
+double worst_lookahead_seconds(const Experiment& experiment, const Policy& policy) {
+  const GameInfo& info = experiment.game->info();
+  double worst = 0;
+  for (const Tensor& start : sample_box(info.starts, RandomStream(Purpose::checks), 20).split(1)) {
+    const LookaheadController lookahead(*experiment.game, policy, experiment.evaluation.grid(info),
+                                        experiment.evaluation.lookahead);
+    const States first{start.new_zeros(1), start};
+    const Stopwatch stopwatch;
+    lookahead.controls(first);
+    worst = std::max(worst, stopwatch.seconds());
+  }
+  return worst;
+}
+
+std::string query_table() {
+  std::string table =
+      "One state on the CPU: value, gradient, safety value and control\n"
+      "  config      fused us  LibTorch eager us  speed-up  worst look-ahead ms  control period "
+      "ms\n";
+  for (const std::string name : {"case1.yaml", "case2.yaml", "case3.yaml"}) {
+    const Experiment experiment = Experiment::from(Config::read(find_config(name)));
+    const std::vector<double> state =
+        experiment.game->info().starts.sample(RandomStream(Purpose::checks), 0);
+    const TrainedModel fused(untrained(experiment, Backend::fused));
+    const TrainedModel eager(untrained(experiment, Backend::reference));
+    const std::vector<double> seconds =
+        race(at::kCPU, {[&] { fused.query(0, 0, state); }, [&] { eager.query(0, 0, state); }});
+    table += fmt::format("  {:<12}{:>8.1f}{:>19.1f}{:>9.1f}x{:>21.1f}{:>19.0f}\n", name,
+                         1e6 * seconds[0], 1e6 * seconds[1], seconds[1] / seconds[0],
+                         1e3 * worst_lookahead_seconds(experiment, fused.policy()),
+                         1e3 * experiment.evaluation.control_period);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string run_benchmarks(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const at::Device device = choose_device(options.device);
   spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
-  return operation_table(device, threads) + "\n" + step_table(device);
+  return operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table();
 }
 
 }  // namespace emp::bench

@@ -7,11 +7,11 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "emp/eval/nash.hpp"
+#include "eval/statistics.hpp"
+
 namespace emp {
 namespace {
-
-int64_t count(const Tensor& flags) { return flags.sum().item<int64_t>(); }
-double average(const Tensor& values) { return values.to(at::kDouble).mean().item<double>(); }
 
 /// The paper's three forms of an error (its Table 3): absolute, relative and normalised by a range.
 void add_errors(Json& metrics, const std::string& quantity, const Json::json_pointer& name,
@@ -64,43 +64,56 @@ Json safety_errors(const Tensor& predicted, const Tensor& met) {
           {"false_unsafe", count(met.le(0).all(0) & predicted.gt(0).any(0))}};
 }
 
-Json score_rollouts(const GameInfo& info, const Totals& result, const TestSet& tests) {
+/// `true_costs` [N] are summed over the players, and NaN where the ground truth is not
+/// collision-free.
+Json score_plays(const GameInfo& info, const Record& record, const TimeGrid& grid,
+                 const Tensor& true_costs) {
+  const Totals& result = record.totals;
   const Tensor collided = result.collided();
   const Tensor costs = result.costs.sum(0);
-  Json score{
-      {"starts", count(tests.is_scored)},
-      {"collisions", count(collided & tests.is_scored)},
-      {"cost_ratio", nullptr},
-      {"mean_cost", average(costs.masked_select(tests.is_scored))},
-      {"violations", Json::object()},
-      {"with_none_set_aside", {{"starts", collided.size(0)}, {"collisions", count(collided)}}}};
+  Json score{{"starts", collided.size(0)},
+             {"collisions", count(collided)},
+             {"cost_ratio", nullptr},
+             {"mean_cost", average(costs)},
+             {"mean_costs", {average(result.costs[0]), average(result.costs[1])}},
+             {"violations", Json::object()},
+             {"states", collided.size(0) * (grid.periods + 1)},
+             {"states_outside_domain", count(record.states_outside)}};
   for (int k = 0; k < info.num_constraints(); ++k) {
-    score["violations"][info.constraint_names[k]] =
-        count(result.least_gaps.select(1, k).le(0) & tests.is_scored);
+    score["violations"][info.constraint_names[k]] = count(result.least_gaps.select(1, k).le(0));
   }
-  if (tests.truth) {
-    const Tensor compared = tests.truth->is_safe() & ~collided;
-    const Tensor true_costs = tests.truth->costs_to_go.select(1, 0).sum(1);
-    score["cost_ratio"] =
-        average(costs.masked_select(compared)) / average(true_costs.masked_select(compared));
-    score["avoidable_collisions"] = count(tests.truth->is_safe() & collided);
+  if (true_costs.defined()) {
+    const Tensor compared = true_costs.isfinite() & ~collided;
+    score["cost_ratio"] = average(costs, compared) / average(true_costs, compared);
+    score["avoidable_collisions"] = count(true_costs.isfinite() & collided);
   }
   return score;
 }
 
-}  // namespace
-
-void EvaluationSettings::parameters(const Binder& bind) {
-  bind("starts", starts, {1, 1e5});
-  bind("attempts_per_start", attempts_per_start, {1, 100});
-  bind("control_period", control_period, positive);
-  bind("integration_step", integration_step, positive);
-  bind("ground_truth", ground_truth);
+void add_ground_truth(Json& metrics, const Arena& arena, const GroundTruth& truth) {
+  if (count(truth.is_safe()) > 0)
+    add_prediction_errors(metrics, arena.game.info(), arena.policy, truth);
+  metrics["ground_truth"] = {{"starts", truth.starts.size(0)},
+                             {"collision_free", count(truth.is_safe())},
+                             {"colliding", count(truth.is_solved() & ~truth.is_safe())},
+                             {"unsolved", count(~truth.is_solved())}};
 }
 
+void add_nash_check(Json& metrics, const Arena& arena, const TestSet& tests) {
+  const Tensor rows = (tests.truth ? tests.truth->is_safe() : tests.is_scored)
+                          .nonzero()
+                          .flatten()
+                          .slice(0, 0, arena.settings.nash_starts);
+  if (rows.size(0) == 0) return;
+  metrics["nash"] =
+      nash_check(arena, tests.starts.index_select(0, rows),
+                 tests.truth ? tests.truth->controls.index_select(0, rows) : Tensor());
+}
+
+}  // namespace
+
 TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
-                      const BvpSettings& solver, const std::string& solver_key,
-                      const Tensor& own_starts) {
+                      const TruthSolver& solver, const Tensor& own_starts) {
   const auto score_all = [](const Tensor& starts, std::optional<GroundTruth> truth) {
     return TestSet{starts, at::ones(starts.size(0), at::kBool), std::move(truth)};
   };
@@ -110,14 +123,15 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
   if (own_starts.defined()) {
     const Tensor dense = own_starts.contiguous();
     const std::string bytes(static_cast<const char*>(dense.data_ptr()), dense.nbytes());
-    return score_all(dense, cached_ground_truth(game, solver_key + bytes,
-                                                [&] { return solve_starts(game, solver, dense); }));
+    return score_all(dense, cached_ground_truth(game, solver.key + bytes, [&] {
+                       return solve_starts(game, solver.settings, dense);
+                     }));
   }
 
   const int64_t max_attempts = int64_t{settings.starts} * settings.attempts_per_start;
   GroundTruth truth = cached_ground_truth(
-      game, fmt::format("{}{} of {} test starts", solver_key, settings.starts, max_attempts),
-      [&] { return solve_test_stream(game, solver, settings.starts, max_attempts); });
+      game, fmt::format("{}{} of {} test starts", solver.key, settings.starts, max_attempts),
+      [&] { return solve_test_stream(game, solver.settings, settings.starts, max_attempts); });
   if (const int64_t found = count(truth.is_safe()); found < settings.starts) {
     spdlog::warn("only {} of {} starts have a collision-free ground truth, and {} were wanted",
                  found, max_attempts, settings.starts);
@@ -125,28 +139,49 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
   return {.starts = truth.starts, .is_scored = truth.is_safe(), .truth = truth};
 }
 
-Evaluation evaluate(const Game& game, const Policy& policy, const TestSet& tests,
-                    const EvaluationSettings& settings) {
-  const GameInfo& info = game.info();
-  const TimeGrid grid =
-      TimeGrid::covering(info.horizon, settings.control_period, settings.integration_step);
-  const Trajectories played = simulate(game, self_play(policy), tests.starts, grid);
-  const Totals result = totals(game, played, period_outcomes(game, played, Derivatives::none));
+Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& conditions) {
+  const GameInfo& info = arena.game.info();
+  const TimeGrid grid = arena.settings.grid(info);
   const Tensor scored = tests.is_scored.nonzero().flatten();
+  const Tensor starts = tests.starts.index_select(0, scored);
+  const Tensor set_aside = tests.starts.index_select(0, (~tests.is_scored).nonzero().flatten());
 
-  Json metrics{{"value_mae", nullptr}, {"control_mae", Json::object()}};
+  Evaluation result{.metrics = {{"value_mae", nullptr}, {"control_mae", Json::object()}}};
+  Json& metrics = result.metrics;
+  Tensor true_costs;
   if (const auto& truth = tests.truth) {
-    if (count(truth->is_safe()) > 0) add_prediction_errors(metrics, info, policy, *truth);
-    metrics["ground_truth"] = {{"starts", tests.starts.size(0)},
-                               {"collision_free", count(truth->is_safe())},
-                               {"colliding", count(truth->is_solved() & ~truth->is_safe())},
-                               {"unsolved", count(~truth->is_solved())}};
+    add_ground_truth(metrics, arena, *truth);
+    true_costs = truth->costs_to_go.select(1, 0)
+                     .sum(1)
+                     .masked_fill(~truth->is_safe(), NAN)
+                     .index_select(0, scored);
   }
-  metrics["safety"] =
-      safety_errors(policy.predict(played.nodes(0, 1)).worst_constraint.index_select(1, scored),
-                    result.worst_constraints.index_select(1, scored));
-  metrics["controllers"]["network"] = score_rollouts(info, result, tests);
-  return {std::move(metrics), played.select(scored)};
+  metrics["starts_outside_domain"] = count(is_outside_domain(info, starts));
+  metrics["controller"] = name_of(arena.settings.controller);
+
+  for (const ControllerKind kind : controller_kinds) {
+    const bool is_chosen = kind == arena.settings.controller;
+    Record record = arena.play(kind, starts, conditions, is_chosen);
+    if (is_chosen) result.played = record.played;
+    Json score = score_plays(info, record, grid, true_costs);
+    if (!conditions.is_self_play()) {
+      record = arena.play(kind, starts);
+      metrics["self_play"][name_of(kind)] = score_plays(info, record, grid, true_costs);
+    } else if (set_aside.size(0) > 0) {
+      score["with_none_set_aside"] = {
+          {"starts", tests.starts.size(0)},
+          {"collisions",
+           count(record.totals.collided()) + count(arena.play(kind, set_aside).totals.collided())}};
+    }
+    metrics["controllers"][name_of(kind)] = std::move(score);
+    if (kind == ControllerKind::network) {
+      metrics["safety"] = safety_errors(
+          arena.policy.predict({starts.new_zeros(starts.size(0)), starts}).worst_constraint,
+          record.totals.worst_constraints);
+    }
+  }
+  add_nash_check(metrics, arena, tests);
+  return result;
 }
 
 }  // namespace emp

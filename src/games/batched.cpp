@@ -79,6 +79,26 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
   return result;
 }
 
+Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
+                            const Hold& hold) {
+  const int64_t each = choices.size(1);
+  const States repeated{at.times.repeat_interleave(each), at.values.repeat_interleave(each, 0)};
+  const Tensor values =
+      outcomes(game, repeated, choices.flatten(0, 1).contiguous(), hold, Derivatives::none).values;
+  return values.slice(1, game.info().outcome_layout().least_gap(0)).amin(1).view({at.size(), each});
+}
+
+Tensor owned_controls(const GameInfo& info, int player) {
+  return to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()))
+      .eq(player);
+}
+
+Tensor stack_points(const std::vector<std::vector<double>>& points) {
+  std::vector<double> numbers;
+  for (const auto& point : points) numbers.insert(numbers.end(), point.begin(), point.end());
+  return to_tensor(numbers, {std::ssize(points), -1});
+}
+
 Tensor sample_box(const Box& box, const RandomStream& random, int64_t count, int64_t first) {
   std::vector<double> numbers;
   for (int64_t i = first; i < first + count; ++i) {

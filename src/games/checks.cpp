@@ -79,13 +79,11 @@ void check_symmetry(const Game& game, const Probes& probes) {
 void check_optimal_control(const Game& game, const Probes& probes) {
   const GameInfo& info = game.info();
   const Tensor derived = optimal_controls(game, probes.at, probes.costates);
-  const Tensor owners =
-      to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()));
   for (int player = 0; player < num_players; ++player) {
     // The other player moves at random, which exposes controls that multiply each other.
     const auto hamiltonian = [&](const Tensor& own) {
       const RateTensors values =
-          rates(game, probes.at, at::where(owners == player, own, probes.controls));
+          rates(game, probes.at, at::where(owned_controls(info, player), own, probes.controls));
       return (values.dynamics * probes.costates[player]).sum(1) + values.running_costs[player];
     };
     const Tensor best = hamiltonian(derived);

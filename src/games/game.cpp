@@ -12,7 +12,6 @@ namespace emp {
 namespace {
 
 constexpr double max_horizon = 1e6;
-constexpr int max_corner_bits = 6;
 
 std::multimap<std::string, detail::GameFactory>& registry() {
   static std::multimap<std::string, detail::GameFactory> games;
@@ -45,23 +44,17 @@ bool has_equal_halves(const Box& box) {
          std::equal(box.upper.begin(), box.upper.begin() + half, box.upper.begin() + half);
 }
 
-/// The box's centre and corners. Past 64 corners, a fixed random choice of them.
-std::vector<std::vector<double>> centre_and_corners(const Box& box) {
-  std::vector<std::vector<double>> points(1);
-  for (int k = 0; k < box.size(); ++k) points[0].push_back(box.centre(k));
-  const RandomStream random(Purpose::checks);
-  for (unsigned corner = 0; corner < 1U << std::min(box.size(), max_corner_bits); ++corner) {
-    std::vector<double>& point = points.emplace_back();
-    for (int k = 0; k < box.size(); ++k) {
-      const bool is_upper =
-          k < max_corner_bits ? (corner >> k & 1U) != 0 : random.fork(corner).uniform(k) < 0.5;
-      point.push_back(is_upper ? box.upper[k] : box.lower[k]);
-    }
-  }
-  return points;
-}
-
 }  // namespace
+
+Box GameInfo::wrapped_domain() const {
+  Box box = domain;
+  for (int i = 0; i < box.size(); ++i) {
+    if (!is_periodic[i]) continue;
+    box.upper[i] = std::numeric_limits<double>::infinity();
+    box.lower[i] = -box.upper[i];
+  }
+  return box;
+}
 
 std::string shared_name(const std::string& name) {
   return name.ends_with("_1") || name.ends_with("_2") ? name.substr(0, name.size() - 2) : name;
@@ -80,7 +73,7 @@ void detail::bind_geometry(const Binder& section, GameInfo& info) {
   info.domain = bind_box(section.section("domain"), info.state_names, info.is_periodic, false);
   info.is_symmetric =
       info.is_symmetric && has_equal_halves(info.controls) && has_equal_halves(info.domain);
-  info.guesses = centre_and_corners(info.controls);
+  info.guesses = info.controls.centre_and_corners();
 }
 
 std::shared_ptr<const Game> make_game(const Binder& config) {

@@ -34,7 +34,7 @@ Tensor feature_table(const GameInfo& info) {
   return to_tensor(table, {num_players, -1, feature::columns});
 }
 
-/// The passes of `value_network_kernels.hpp` at given points. It owns what it reads, so that
+/// The passes of `frame.hpp` at given points. It owns what it reads, so that
 /// autograd can keep a copy.
 struct TensorFrame {
   States at;

@@ -38,7 +38,8 @@ struct PackedLayout {
     return layer == 0 ? 0 : (padded_inputs() + (layer - 1) * shape.width) * shape.width;
   }
   EMP_HD constexpr int folded() const { return transposed(shape.depth); }
-  EMP_HD constexpr int size() const { return folded() + whole_vectors(shape.num_parameters()); }
+  /// With a row of zeros at the end, because the GPU reads rows four at a time.
+  EMP_HD constexpr int size() const { return folded() + whole_vectors(shape.num_parameters()) + shape.width; }
 };
 
 /// One call of the operation.

@@ -7,6 +7,8 @@
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
 #include "emp/core/text.hpp"
+#include "emp/deploy/export.hpp"
+#include "emp/eval/certificate.hpp"
 #include "emp/learners/emp/learner.hpp"
 #include "emp/run/device_check.hpp"
 #include "emp/run/experiment.hpp"
@@ -14,6 +16,7 @@
 #include "emp/run/output_folder.hpp"
 #include "emp/run/results.hpp"
 #include "emp/run/starts_file.hpp"
+#include "run/opponent_option.hpp"
 
 namespace emp {
 namespace {
@@ -24,11 +27,7 @@ Experiment read_experiment(const fs::path& file, const CommandOptions& options) 
   const Config as_written = Config::read(file);
   Config config = as_written;
   for (const std::string& setting : options.settings) config.set(setting);
-  for (const auto& [key, value] : {std::pair{"method", options.method},
-                                   {"profile", options.profile},
-                                   {"seed", options.seed}}) {
-    if (!value.empty()) config.set(fmt::format("{}={}", key, value), "option");
-  }
+  for (const auto& [flag, assignment] : options.flags) config.set(assignment, flag);
   Experiment experiment = Experiment::from(config);
   // A resolved config spells out every setting, so another profile would change only its name.
   if (const Entry* own = as_written.find("profile");
@@ -43,13 +42,7 @@ Experiment read_experiment(const fs::path& file, const CommandOptions& options) 
 
 Tensor read_own_starts(const Experiment& experiment, const CommandOptions& options) {
   return options.starts.empty() ? Tensor()
-                                : read_starts(options.starts, experiment.game->info().state_names);
-}
-
-at::Device checked_device(const Experiment& experiment, const CommandOptions& options) {
-  const at::Device device = choose_device(options.device);
-  check_device(experiment.game, experiment.emp.network, device);
-  return device;
+                                : read_columns(options.starts, experiment.game->info().state_names);
 }
 
 Json describe_run(const Experiment& experiment, at::Device device, int threads) {
@@ -59,20 +52,30 @@ Json describe_run(const Experiment& experiment, at::Device device, int threads) 
           {"seed", experiment.seed},
           {"device", c10::DeviceTypeName(device.type(), true)},
           {"threads", threads},
-          {"train_seconds", nullptr}};
+          {"train_seconds", nullptr},
+          {"opponent", "self"}};
 }
 
 /// Evaluates the networks, adds the figures to `metrics`, and writes the folder's result files.
 std::string score(const Experiment& experiment, const EmpNetworks& networks,
-                  const Tensor& own_starts, Json metrics, const fs::path& folder) {
+                  const Tensor& own_starts, const Conditions& conditions, Json metrics,
+                  const fs::path& folder) {
   const Game& game = *experiment.game;
-  const TestSet tests =
-      make_test_set(game, experiment.evaluation, experiment.bvp, experiment.bvp_yaml, own_starts);
   const EmpPolicy policy(experiment.game, networks, experiment.emp.control);
-  const Evaluation evaluation = evaluate(game, policy, tests, experiment.evaluation);
+  const Arena arena{game, policy, experiment.evaluation, static_cast<uint64_t>(experiment.seed)};
+  const Evaluation evaluation = evaluate(
+      arena, make_test_set(game, experiment.evaluation, experiment.bvp, own_starts), conditions);
+  metrics["noise"] = conditions.noise;
   metrics.update(evaluation.metrics);
+  if (experiment.evaluation.certify > 0) {
+    metrics["certificate"] = certify(
+        arena,
+        make_test_set(game, experiment.evaluation, experiment.bvp, certification_starts(arena))
+            .truth);
+  }
   write_file(folder / "trajectories.csv", trajectories_csv(game.info(), evaluation.played));
-  write_file(folder / "metrics.json", metrics.dump(2) + "\n");
+  write_file(folder / "metrics.json",
+             metrics.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   return fmt::format("{}\nResults are in {}\n", results_table(metrics), folder.string());
 }
 
@@ -105,7 +108,8 @@ EmpNetworks train(const Experiment& experiment, at::Device device, const fs::pat
 std::string train_run(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const Experiment experiment = read_experiment(find_config(options.config), options);
-  const at::Device device = checked_device(experiment, options);
+  const at::Device device = choose_device(options.device);
+  check_device(experiment.game, experiment.emp.network, device);
   const std::string name = fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
                                        experiment.method, experiment.profile, experiment.seed);
   const fs::path folder =
@@ -114,18 +118,19 @@ std::string train_run(const CommandOptions& options) {
 
   Json metrics = describe_run(experiment, device, threads);
   const EmpNetworks networks = train(experiment, device, folder, metrics);
-  return score(experiment, networks, {}, std::move(metrics), folder);
+  return score(experiment, networks, {}, {.noise = experiment.evaluation.noise}, std::move(metrics),
+               folder);
 }
 
 std::string evaluate_run(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const Experiment experiment = read_experiment(options.run / "config.yaml", options);
   const Tensor own_starts = read_own_starts(experiment, options);
-  const at::Device device = checked_device(experiment, options);
-  const EmpNetworks networks =
-      EmpNetworks::make(experiment.game, experiment.emp.network, RandomStream(Purpose::weights),
-                        at::TensorOptions(device).dtype(at::kFloat));
-  const std::string trained_on = load_model(options.run / "model.pt", networks);
+  const at::Device device = choose_device(options.device);
+  const StoredRun run = StoredRun::load(options.run, experiment, device);
+  const Conditions conditions = read_conditions(
+      options.opponent, experiment,
+      own_starts.defined() ? own_starts.size(0) : experiment.evaluation.starts, device);
 
   Json metrics = describe_run(experiment, device, threads);
   const Json trained =
@@ -134,16 +139,22 @@ std::string evaluate_run(const CommandOptions& options) {
           : Json();
   if (trained.contains("train_seconds") && trained["train_seconds"].is_number())
     metrics["train_seconds"] = trained["train_seconds"];
-  std::string notice;
-  if (const auto changed = Config::parse(experiment.game->info().settings, "")
-                               .differences(Config::parse(trained_on, "model.pt"));
-      !changed.empty()) {
-    metrics["changed_since_training"] = changed;
-    notice = fmt::format("The model was trained on another game. These differ: {}\n\n",
-                         metrics["changed_since_training"].dump());
-  }
+  metrics["opponent"] = options.opponent;
+  if (!run.changes.empty()) metrics["changed_since_training"] = run.changes;
   const fs::path folder = claim_output_folder(options.out, options.run / "eval", experiment.yaml);
-  return notice + score(experiment, networks, own_starts, std::move(metrics), folder);
+  return score(experiment, run.networks, own_starts, conditions, std::move(metrics), folder);
+}
+
+std::string export_run(const CommandOptions& options) {
+  const fs::path file = options.out.empty() ? options.run / "controller.hpp" : options.out;
+  if (fs::exists(file))
+    throw InputError(file.string() +
+                     " already exists, and is never overwritten. Choose another --out");
+  const std::string header = export_header(StoredRun::load(options.run), options.name);
+  if (file.has_parent_path()) fs::create_directories(file.parent_path());
+  write_file(file, header);
+  return fmt::format("Wrote {}. It holds the network controller, without the look-ahead.\n",
+                     file.string());
 }
 
 std::string solve_game(const CommandOptions& options) {
@@ -156,7 +167,7 @@ std::string solve_game(const CommandOptions& options) {
       options.out, fs::path("runs") / (options.config.stem().string() + "-bvp"), experiment.yaml);
 
   const GroundTruth truth = solve_starts(
-      game, experiment.bvp,
+      game, experiment.bvp.settings,
       own_starts.defined() ? own_starts : test_starts(game.info(), experiment.evaluation.starts));
   write_file(folder / "solutions.csv", solutions_csv(truth));
   write_file(folder / "trajectories.csv", trajectories_csv(game.info(), truth));

@@ -40,8 +40,8 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   check("refinement.grid_step", emp.refinement.plan.period,
         std::max<double>(emp.refinement.plan.trajectories * jacobian_columns,
                          emp.training.validation_starts));
-  check("bvp.check_step", experiment.bvp.check_step, 0);
-  check("bvp.sample_period", experiment.bvp.sample_period, experiment.evaluation.starts);
+  check("bvp.check_step", experiment.bvp.settings.check_step, 0);
+  check("bvp.sample_period", experiment.bvp.settings.sample_period, experiment.evaluation.starts);
   check("evaluation.control_period", experiment.evaluation.control_period,
         experiment.evaluation.starts);
   check("evaluation.integration_step", experiment.evaluation.integration_step, 0);
@@ -56,12 +56,12 @@ Experiment resolve(const Config& config, const std::string& profile) {
   bind("seed", experiment.seed, non_negative);
   experiment.game = make_game(bind);
   experiment.emp.parameters(bind);
-  experiment.bvp.parameters(bind.section("bvp"));
+  experiment.bvp.settings.parameters(bind.section("bvp"));
   experiment.evaluation.parameters(bind.section("evaluation"));
   bind.finish();
   check_time_steps(bind, experiment);
   experiment.yaml = bind.to_yaml();
-  experiment.bvp_yaml = bind.section("bvp").to_yaml();
+  experiment.bvp.key = bind.section("bvp").to_yaml();
   return experiment;
 }
 

@@ -23,7 +23,7 @@ std::string share(const Json& part, const Json& whole) {
 class Table {
  public:
   void add(std::string_view label, const std::vector<std::string>& cells) {
-    std::string line = fmt::format("  {:<34}{:<16}", label, fmt::join(cells, ""));
+    std::string line = fmt::format("  {:<38}{:<18}", label, fmt::join(cells, ""));
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + "\n";
   }
@@ -31,10 +31,14 @@ class Table {
   std::string text;
 };
 
-void add_controllers(Table& table, const Json& controllers) {
+std::string percent(const Json& number) {
+  return figure(number) == "-" ? "-" : fmt::format("{:.3g}%", 100 * number.get<double>());
+}
+
+void add_controllers(Table& table, const std::string& title, const Json& controllers) {
   std::vector<std::string> names;
   for (const auto& [name, score] : controllers.items()) names.push_back(name);
-  table.add("Controller", names);
+  table.add(title, names);
   const auto add_row = [&](std::string_view label, const auto& cell) {
     std::vector<std::string> cells;
     for (const Json& score : controllers) cells.push_back(cell(score));
@@ -44,16 +48,55 @@ void add_controllers(Table& table, const Json& controllers) {
     return share(score["collisions"], score["starts"]);
   };
   add_row("Collisions", collisions);
-  if (const Json& first = controllers.front();
-      first["starts"] != first["with_none_set_aside"]["starts"]) {
+  if (controllers.front().contains("with_none_set_aside")) {
     add_row("  with no start set aside",
             [&](const Json& score) { return collisions(score["with_none_set_aside"]); });
-  } else if (first.contains("avoidable_collisions")) {
+  }
+  if (std::ranges::any_of(controllers, [](const Json& score) {
+        return score.value("avoidable_collisions", score["collisions"]) != score["collisions"];
+      })) {
     add_row("  where the ground truth has none",
             [](const Json& score) { return score["avoidable_collisions"].dump(); });
   }
   add_row("Cost ratio", [](const Json& score) { return figure(score["cost_ratio"]); });
-  add_row("Mean summed cost", [](const Json& score) { return figure(score["mean_cost"]); });
+  add_row("Mean cost of each player", [](const Json& score) {
+    return figure(score["mean_costs"][0]) + ", " + figure(score["mean_costs"][1]);
+  });
+  add_row("States outside the domain", [](const Json& score) {
+    return percent(score["states_outside_domain"].get<double>() / score["states"].get<double>());
+  });
+  table.text += "\n";
+}
+
+void add_nash_check(Table& table, const Json& nash) {
+  table.add(fmt::format("Best-response gain, {} starts", nash["starts"].dump()),
+            {"median", "95th centile", "largest"});
+  for (const auto& [key, against] :
+       {std::pair{"against_recorded_controls", "recorded"}, {"against_feedback", "feedback"}}) {
+    for (const auto& [name, gains] : nash[key].items()) {
+      table.add(fmt::format("{}, against {}", name, against),
+                {percent(gains["median"]), percent(gains["p95"]), percent(gains["max"])});
+    }
+  }
+  table.text += "\n";
+}
+
+void add_certificate(Table& table, const Json& certificate) {
+  table.add("Certificate, for self-play only", {certificate["controller"].get<std::string>()});
+  table.add("Collision rate where A accepts",
+            {fmt::format("at most {}, with {} confidence", percent(certificate["bound"]),
+                         percent(certificate["confidence"]))});
+  table.add("Collisions where A accepts",
+            {share(certificate["collisions"], certificate["accepted"])});
+  table.add("Starts that A accepts",
+            {fmt::format("{}, where A <= {}", percent(certificate["accepted_share"]),
+                         figure(certificate["threshold"]))});
+  if (certificate.contains("ground_truth"))
+    table.add("  of those with a safe ground truth",
+              {percent(certificate["ground_truth"]["accepted_share"])});
+  table.add("False safe, false unsafe",
+            {percent(certificate["false_safe_rate"]), percent(certificate["false_unsafe_rate"])});
+  table.text += "\n";
 }
 
 void add_errors(Table& table, const Json& metrics) {
@@ -117,8 +160,18 @@ std::string results_table(const Json& metrics) {
       fmt::format("{}, {} ({}), seed {}, on {}\n\n", metrics["game"].get<std::string>(),
                   metrics["method"].get<std::string>(), metrics["profile"].get<std::string>(),
                   metrics["seed"].dump(), metrics["device"].get<std::string>());
-  add_controllers(table, metrics["controllers"]);
-  table.text += "\n";
+  if (metrics.contains("changed_since_training")) {
+    table.text += fmt::format("The model was trained on another game. These differ: {}\n\n",
+                              metrics["changed_since_training"].dump());
+  }
+  if (metrics.contains("self_play")) {
+    table.text += fmt::format("  Opponent: {}. Noise: {}.\n",
+                              metrics["opponent"].get<std::string>(), figure(metrics["noise"]));
+    add_controllers(table, "Under these conditions", metrics["controllers"]);
+  }
+  add_controllers(table, "In self-play", metrics.value("self_play", metrics["controllers"]));
+  if (metrics.contains("nash")) add_nash_check(table, metrics["nash"]);
+  if (metrics.contains("certificate")) add_certificate(table, metrics["certificate"]);
   if (!metrics["value_mae"].is_null()) {
     add_errors(table, metrics);
     table.text += "\n";
@@ -131,6 +184,8 @@ std::string results_table(const Json& metrics) {
               {fmt::format("{} starts: {} collide, {} unsolved", truth->at("starts").dump(),
                            truth->at("colliding").dump(), truth->at("unsolved").dump())});
   }
+  if (metrics["starts_outside_domain"] != 0)
+    table.add("Starts outside the domain", {metrics["starts_outside_domain"].dump()});
   if (const auto refinement = metrics.find("refinement"); refinement != metrics.end()) {
     table.add("Refinement",
               {fmt::format("{} cycles accepted, Bellman residual {} to {}",

@@ -14,7 +14,6 @@ namespace emp {
 namespace {
 
 constexpr int max_file_mebibytes = 256;
-constexpr std::size_t max_starts = 100'000;
 constexpr int max_records_to_header = 20;
 
 /// `D 1`, `d-1` and `d_1` are the same column.
@@ -104,8 +103,8 @@ class NumberReader {
 
 }  // namespace
 
-Tensor parse_starts(std::string_view text, const std::string& source,
-                    const std::vector<std::string>& columns) {
+Tensor parse_columns(std::string_view text, const std::string& source,
+                     const std::vector<std::string>& columns, std::size_t max_rows) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos)
     throw InputError(source + " is not UTF-8 text. Save it as 'CSV UTF-8'");
@@ -123,8 +122,8 @@ Tensor parse_starts(std::string_view text, const std::string& source,
     if (reader.has_open_quote())
       throw InputError(fmt::format("{}:{}: a quote is never closed", source, record.line));
     if (record.line <= header.record.line) continue;
-    if (values.size() == max_starts * columns.size())
-      throw InputError(fmt::format("{} has more than the limit of {} starts", source, max_starts));
+    if (values.size() == max_rows * columns.size())
+      throw InputError(fmt::format("{} has more than the limit of {} rows", source, max_rows));
     while (record.cells.size() > header.keys.size() && record.cells.back().empty())
       record.cells.pop_back();
     if (record.cells.size() > header.keys.size()) {
@@ -137,12 +136,13 @@ Tensor parse_starts(std::string_view text, const std::string& source,
       values.push_back(numbers.read(record.cells[positions[i]], record.line, columns[i]));
   }
   numbers.finish();
-  if (values.empty()) throw InputError(source + " has a header but no starts");
+  if (values.empty()) throw InputError(source + " has a header but no rows");
   return to_tensor(values, {-1, std::ssize(columns)});
 }
 
-Tensor read_starts(const std::filesystem::path& path, const std::vector<std::string>& columns) {
-  return parse_starts(read_file(path, max_file_mebibytes), path.string(), columns);
+Tensor read_columns(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                    std::size_t max_rows) {
+  return parse_columns(read_file(path, max_file_mebibytes), path.string(), columns, max_rows);
 }
 
 }  // namespace emp

@@ -35,16 +35,16 @@ Trajectories Trajectories::select(const Tensor& indices) const {
 }
 
 Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
-                      const TimeGrid& grid) {
+                      const TimeGrid& grid, const Tensor& kicks) {
   const c10::NoGradGuard no_autograd;
   const GameInfo& info = game.info();
   const int64_t count = starts.size(0);
   const int64_t nodes = grid.periods + 1;
-  Trajectories played{
-      .grid = grid,
-      .times =
-          at::linspace(0, info.horizon, nodes, starts.options()).unsqueeze(1).repeat({1, count}),
-      .states = empty_as(starts, {nodes, count, info.num_states()})};
+  Trajectories played{.grid = grid,
+                      .times = at::linspace(grid.start, info.horizon, nodes, starts.options())
+                                   .unsqueeze(1)
+                                   .repeat({1, count}),
+                      .states = empty_as(starts, {nodes, count, info.num_states()})};
   const std::vector<Tensor> times = played.times.unbind();
   const std::vector<Tensor> states = played.states.unbind();
   states[0].copy_(starts);
@@ -53,6 +53,7 @@ Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts
     const States now{times[k], states[k]};
     controls.push_back(joint_controls(info, seats, now));
     advance(game, now, controls.back(), grid.hold, states[k + 1]);
+    if (kicks.defined()) states[k + 1].add_(kicks[k]);
   }
   played.controls = at::cat(controls).view({grid.periods, count, info.num_controls()});
   return played;

@@ -94,6 +94,34 @@ TEST_F(Apps, EveryStartOfAFileIsSolvedAndPlayed) {
       mentions(read("a/eval/trajectories.csv"), {"\n0,0,18,18,16,24,", "\n1,0,36,20,36,20,"}));
 }
 
+TEST_F(Apps, OpponentsChecksAndExportWorkFromARunFolder) {
+  ASSERT_EQ(run(std::string(brief_training) + " --out a").status, 0);
+  const auto played = [&](const std::string& out, const std::string& arguments) {
+    const Result result = run(fmt::format("emp_eval a --out {} {}", out, arguments));
+    EXPECT_EQ(result.status, 0) << result.err;
+    return metrics(out)["controllers"]["lookahead"]["mean_cost"].get<double>();
+  };
+  const double in_self_play = metrics("a")["controllers"]["lookahead"]["mean_cost"];
+  EXPECT_EQ(played("rival", "--opponent run:a"), in_self_play);
+  EXPECT_NEAR(played("replay", "--opponent replay:a/trajectories.csv"), in_self_play,
+              1e-4 * in_self_play);
+  EXPECT_GT(played("adversary", "--opponent adversarial --controller network"), in_self_play);
+  EXPECT_NE(played("noisy", "--opponent constant --noise 0.5"), in_self_play);
+  EXPECT_EQ(metrics("noisy")["self_play"]["lookahead"]["mean_cost"], in_self_play);
+
+  played("checked", "--certify 20 --nash 3");
+  EXPECT_TRUE(
+      mentions(read("out.txt"), {"self-play only", "95% confidence", "network, against feedback"}));
+  EXPECT_LT(metrics("checked")["nash"]["against_recorded_controls"]["ground_truth"]["max"], 1e-3);
+
+  write_file(folder / "wild.csv", "start,t,u_2\n0,0,1\n0,1,99\n");
+  EXPECT_TRUE(mentions(run("emp_eval a --opponent replay:wild.csv").err, {"u_2 = 99", "bounds"}));
+  EXPECT_EQ(run("emp_eval a --opponent friendly").status, 2);
+  EXPECT_EQ(run("emp_export a").status, 0);
+  EXPECT_TRUE(mentions(read("a/controller.hpp"), {"namespace controller"}));
+  EXPECT_EQ(run("emp_export a").status, 2);
+}
+
 TEST_F(Apps, BadInputExitsWithTwoBeforeAnyWork) {
   for (const auto& [command, cause] :
        {std::pair{"emp_train --config case1.yaml --set training.step=1", "training.steps"},

@@ -35,11 +35,11 @@ TEST(Evaluation, MeasuresPlantedErrorsAndSetsAsideCollidingStarts) {
   // A third of these starts lie beyond the wall.
   const auto game = test_game("linear_quadratic", {"game.starts.x=[1, 4]"});
   const EvaluationSettings settings{.starts = 40};
-  const TestSet tests = make_test_set(*game, settings, {}, "");
+  const TestSet tests = make_test_set(*game, settings, {});
   const auto beyond = (tests.starts >= 3).sum().item<int>();
   ASSERT_GT(beyond, 5);
 
-  const Evaluation exact = evaluate(*game, KnownPolicy(0, 0), tests, settings);
+  const Evaluation exact = evaluate({*game, KnownPolicy(0, 0), settings}, tests);
   const Json& score = exact.metrics["controllers"]["network"];
   EXPECT_EQ(exact.played.size(), 40);
   EXPECT_EQ(exact.metrics["ground_truth"]["colliding"], beyond);
@@ -48,7 +48,7 @@ TEST(Evaluation, MeasuresPlantedErrorsAndSetsAsideCollidingStarts) {
   EXPECT_NEAR(score["cost_ratio"], 1, 1e-6);
   EXPECT_NEAR(exact.metrics["value_mae"], 0, 1e-6);
 
-  const Json wrong = evaluate(*game, KnownPolicy(0.25, 2), tests, settings).metrics;
+  const Json wrong = evaluate({*game, KnownPolicy(0.25, 2), settings}, tests).metrics;
   EXPECT_NEAR(wrong["value_mae"], 0.25, 1e-6);
   EXPECT_NEAR(wrong["control_mae"]["u"], 2, 1e-6);
   EXPECT_NEAR(wrong["control_nmae"]["u"], 2.0 / 40, 1e-6);
@@ -60,7 +60,7 @@ TEST(Evaluation, GivesUpWhenNoStartIsSafe) {
   const auto game = test_game("linear_quadratic", {"game.starts.x=[4, 5]"});
   const EvaluationSettings settings{.starts = 3};
   const Json metrics =
-      evaluate(*game, KnownPolicy(0, 0), make_test_set(*game, settings, {}, ""), settings).metrics;
+      evaluate({*game, KnownPolicy(0, 0), settings}, make_test_set(*game, settings, {})).metrics;
   EXPECT_EQ(metrics["ground_truth"]["starts"], 12);
   EXPECT_TRUE(metrics["value_mae"].is_null());
 }

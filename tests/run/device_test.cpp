@@ -20,7 +20,8 @@ Experiment short_experiment(const std::string& name, Overrides overrides) {
       {"training={pretraining_steps: 10, steps: 200, warmup_steps: 50, first_penalty: 0.1, "
        "log_every: 50}",
        "refinement={cycles: 2, steps: 30, correction_steps: 30, every: 8, trajectories: 8}",
-       "rollouts.trajectories=16", "residual={states: 50, boundary_states: 7}"});
+       "rollouts={trajectories: 16, deviating_share: 0.2}",
+       "residual={states: 50, boundary_states: 7}"});
   return Experiment::from(test_config(name, overrides));
 }
 

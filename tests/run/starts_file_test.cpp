@@ -5,7 +5,7 @@
 namespace emp {
 namespace {
 
-Tensor parse(const std::string& text) { return parse_starts(text, "starts.csv", {"d_1", "v_1"}); }
+Tensor parse(const std::string& text) { return parse_columns(text, "starts.csv", {"d_1", "v_1"}); }
 
 TEST(StartsFile, ReadsTheFormsThatPeopleSave) {
   const Tensor expected = to_tensor(std::vector{15.5, 20.0, 16.0, 10'000.0}, {2, 2});
@@ -27,7 +27,7 @@ TEST(StartsFile, NamesTheLineAndColumnOfAFault) {
   EXPECT_TRUE(mentions(refusal("d_1;v_1\n1,250;20\n"), {"decimals or thousands"}));
   EXPECT_TRUE(mentions(refusal("d_1;v_1\n1,5;2.5\n"), {"mixes"}));
   EXPECT_TRUE(mentions(refusal("d_1,v_1\n\"1,2\n"), {"quote"}));
-  EXPECT_TRUE(mentions(refusal("d_1,v_1\n"), {"no starts"}));
+  EXPECT_TRUE(mentions(refusal("d_1,v_1\n"), {"no rows"}));
   EXPECT_TRUE(mentions(refusal(""), {"empty"}));
 }
 

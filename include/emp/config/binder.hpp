@@ -1,7 +1,5 @@
 #pragma once
 
-#include <initializer_list>
-#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,21 +7,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "emp/config/range.hpp"
 #include "emp/core/vec.hpp"
 
 namespace emp {
 
 class Config;
-
-/// The values that a number may take.
-struct Range {
-  double lowest = -std::numeric_limits<double>::infinity();
-  double highest = std::numeric_limits<double>::infinity();
-  bool excludes_lowest = false;
-};
-inline constexpr Range positive{.lowest = 0, .excludes_lowest = true};
-inline constexpr Range non_negative{.lowest = 0};
-inline constexpr Range fraction{.lowest = 0, .highest = 1};
 
 /// Ties config keys to variables. A variable keeps its default unless the config sets its key.
 ///

@@ -15,6 +15,9 @@ struct Box {
   double width(int i) const { return upper[i] - lower[i]; }
   double centre(int i) const { return (lower[i] + upper[i]) / 2; }
 
+  /// The centre, and then the corners. Past 64 corners, a fixed random choice of them.
+  std::vector<std::vector<double>> centre_and_corners() const;
+
   /// Point number `index` of a uniform sample.
   std::vector<double> sample(const RandomStream& random, int64_t index) const {
     std::vector<double> point(size());

@@ -5,7 +5,17 @@
 namespace emp {
 
 /// What random numbers are drawn for. No two purposes share numbers, whatever the seed.
-enum class Purpose : std::uint8_t { test, validation, weights, rollouts, batches, checks };
+enum class Purpose : std::uint8_t {
+  test,
+  validation,
+  weights,
+  rollouts,
+  batches,
+  checks,
+  noise,
+  calibration,
+  certification
+};
 
 /// A counter-based stream: number i depends only on the key and on i. It is therefore the same on
 /// every platform, device and thread count, and has no state to save.

@@ -2,23 +2,15 @@
 
 /// Scores a policy. `docs/evaluation.md` defines each figure.
 
-#include <nlohmann/json.hpp>
-
+#include "emp/eval/arena.hpp"
 #include "emp/eval/ground_truth.hpp"
-#include "emp/sim/simulator.hpp"
 
 namespace emp {
 
-using Json = nlohmann::ordered_json;
-
-struct EvaluationSettings {
-  int starts = 600;
-  int attempts_per_start = 4;
-  double control_period = 0.02;
-  double integration_step = 0.0025;
-  bool ground_truth = true;
-
-  void parameters(const Binder& bind);
+/// The ground truth's solver, with its settings as text for the cache's key.
+struct TruthSolver {
+  BvpSettings settings;
+  std::string key;
 };
 
 /// The starts that a policy is played from.
@@ -29,17 +21,16 @@ struct TestSet {
   std::optional<GroundTruth> truth;
 };
 
-/// The test stream, or else all of `own_starts`. `solver_key` is the solver's settings as text.
+/// The test stream, or else all of `own_starts`.
 TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
-                      const BvpSettings& solver, const std::string& solver_key,
-                      const Tensor& own_starts = {});
+                      const TruthSolver& solver, const Tensor& own_starts = {});
 
 struct Evaluation {
   Json metrics;
-  Trajectories played;  ///< From the scored starts.
+  Trajectories played;  ///< By the chosen controller, from the scored starts.
 };
 
-Evaluation evaluate(const Game& game, const Policy& policy, const TestSet& tests,
-                    const EvaluationSettings& settings);
+/// Plays both controllers under `conditions`, and in self-play too if that differs.
+Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& conditions = {});
 
 }  // namespace emp

@@ -44,6 +44,16 @@ struct OutcomeTensors {
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
                         const Hold& hold, Derivatives derivatives);
 
+/// The least gap if each of `choices` [N, C, u] is held from its row's state: [N, C].
+Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
+                            const Hold& hold);
+
+/// Whether each control is the player's: [u], on the CPU.
+Tensor owned_controls(const GameInfo& info, int player);
+
+/// Points of equal size as doubles, one a row.
+Tensor stack_points(const std::vector<std::vector<double>>& points);
+
 /// Points `first` to `first + count` of a uniform sample of the box, as doubles: [count, size].
 Tensor sample_box(const Box& box, const RandomStream& random, int64_t count, int64_t first = 0);
 

@@ -7,6 +7,7 @@
 
 #include "emp/config/binder.hpp"
 #include "emp/core/box.hpp"
+#include "emp/core/rows.hpp"
 #include "emp/games/queries.hpp"
 
 namespace emp {
@@ -31,6 +32,11 @@ struct GameInfo {
 
   std::string settings;        ///< The resolved `game:` section, as YAML.
   const void* code = nullptr;  ///< An address in the binary that holds the game's code.
+
+  const char* type_name = nullptr;  ///< The game's class, as `typeid` names it.
+
+  /// The domain, without bounds for the periodic states.
+  Box wrapped_domain() const;
 
   int num_states() const { return static_cast<int>(state_names.size()); }
   int num_controls() const { return static_cast<int>(control_names.size()); }

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "emp/core/rows.hpp"
+#include "emp/core/views.hpp"
 
 namespace emp {
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include "emp/games/expansion.hpp"
@@ -65,6 +66,7 @@ void append_names(const Names<N>& source, std::vector<std::string>& target) {
 template <class G>
 GameInfo describe_class() {
   GameInfo info;
+  info.type_name = typeid(G).name();
   append_names(G::states, info.state_names);
   append_names(G::controls.first, info.control_names);
   info.control_owners.resize(info.control_names.size(), 0);

@@ -36,7 +36,7 @@ class ValueNetwork {
   const std::vector<Mlp>& networks() const { return networks_; }
   const OutputForm& form() const { return form_; }
 
-  /// How each player's inputs are made: [P, inputs, 4]. See `value_network_kernels.hpp`.
+  /// How each player's inputs are made: [P, inputs, 4]. See `frame.hpp`.
   const Tensor& features() const { return features_; }
 
  private:

@@ -11,19 +11,21 @@ namespace emp {
 
 struct CommandOptions {
   std::filesystem::path config;  ///< A file, or the name of a shipped config.
-  std::filesystem::path run;     ///< For `evaluate_run`.
+  std::filesystem::path run;     ///< For `evaluate_run` and `export_run`.
   std::filesystem::path out;
   std::filesystem::path starts;
   std::vector<std::string> settings;  ///< Each `section.key=value`.
-  std::string method;
-  std::string profile;
-  std::string seed;
+  std::vector<std::pair<std::string, std::string>>
+      flags;  ///< Options that stand for settings, each with its assignment.
+  std::string opponent = "self";
+  std::string name = "controller";  ///< For `export_run`.
   std::string device = "auto";
   int threads = 0;  ///< 0 leaves the choice to LibTorch.
 };
 
 std::string train_run(const CommandOptions& options);
 std::string evaluate_run(const CommandOptions& options);
+std::string export_run(const CommandOptions& options);
 std::string solve_game(const CommandOptions& options);
 
 }  // namespace emp

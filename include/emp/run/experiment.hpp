@@ -13,11 +13,10 @@ struct Experiment {
   int seed = 0;
   std::shared_ptr<const Game> game;
   EmpSettings emp;
-  BvpSettings bvp;
+  TruthSolver bvp;
   EvaluationSettings evaluation;
 
-  std::string yaml;      ///< Every setting as resolved. Reading it back gives the same experiment.
-  std::string bvp_yaml;  ///< Its `bvp:` section.
+  std::string yaml;  ///< Every setting as resolved. Reading it back gives the same experiment.
 
   /// Throws InputError for any fault in the config, also one in a profile that is not in use.
   static Experiment from(const Config& config);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <utility>
+
 #include "emp/games/batched.hpp"
 
 namespace emp {
@@ -11,6 +14,16 @@ class Controller {
 
   /// What it would play in each player's seat: [N, u], with the type and device of the states.
   virtual Tensor controls(const States& at) const = 0;
+};
+
+/// A controller from a function.
+class FeedbackLaw final : public Controller {
+ public:
+  explicit FeedbackLaw(std::function<Tensor(const States&)> law) : law_(std::move(law)) {}
+  Tensor controls(const States& at) const override { return law_(at); }
+
+ private:
+  std::function<Tensor(const States&)> law_;
 };
 
 /// A learned controller that also predicts how the game will go.

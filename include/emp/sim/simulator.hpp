@@ -10,6 +10,15 @@ namespace emp {
 struct TimeGrid {
   int periods = 1;
   Hold hold;
+  double start = 0;
+
+  /// The node nearest to `time`.
+  int node_at(double time) const {
+    return std::clamp(static_cast<int>(std::lround((time - start) / hold.duration)), 0, periods);
+  }
+
+  /// What is left of the grid at `node`.
+  TimeGrid from(int node) const { return {periods - node, hold, start + node * hold.duration}; }
 
   /// The coarsest grid whose periods and integration steps are no longer than those given.
   static TimeGrid covering(double horizon, double period, double integration_step);
@@ -38,8 +47,9 @@ using Seats = std::array<const Controller*, num_players>;
 inline Seats self_play(const Controller& controller) { return {&controller, &controller}; }
 
 /// Plays from `starts` [N, x], in their precision and on their device, without waiting for it.
+/// `kicks` [K, N, x], if defined, are added to the state at the end of each period.
 Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
-                      const TimeGrid& grid);
+                      const TimeGrid& grid, const Tensor& kicks = {});
 
 /// The outcomes of every control period, as K × N rows.
 OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,

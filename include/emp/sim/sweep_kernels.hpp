@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emp/core/rows.hpp"
 #include "emp/games/queries.hpp"
 
 namespace emp {

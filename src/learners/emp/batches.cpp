@@ -41,9 +41,9 @@ void add_network_jets(Batch& batch, const EmpNetworks& networks) {
 void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& settings,
                         const Tensor& penalty_share) {
   const States at = states_of(batch, "interior");
-  const Tensor safety = settings.control.safety_branch ? batch["interior.safety"] : Tensor();
-  const RateTensors now =
-      rates(game, at, extract_controls(game, at, batch["interior.cost"], safety));
+  const RateTensors now = rates(game, at,
+                                extract_controls(game, at, batch["interior.cost"],
+                                                 batch["interior.safety"], settings.control));
   const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
   flow.select(1, jet::value).zero_();
   batch.add("interior.flow", flow);
@@ -86,13 +86,7 @@ Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
 
 Batch BatchBuilder::draw_rows(const Batch& rollouts, int count) const {
   if (count == 0 || rollouts.empty()) return rollouts;
-  const Tensor rows = draw_indices(count, rollouts["rollout.time"].size(0), rows_, step_);
-  Batch drawn;
-  for (const auto& [name, tensor] : rollouts) {
-    const bool is_by_player = !name.ends_with(".time") && !name.ends_with(".state");
-    drawn.add(name, tensor.index_select(is_by_player ? 1 : 0, rows));
-  }
-  return drawn;
+  return take_rows(rollouts, draw_indices(count, rollouts["rollout.time"].size(0), rows_, step_));
 }
 
 void BatchBuilder::add_uniform_points(Batch& batch, const BatchParts& parts) const {

@@ -67,7 +67,7 @@ void EmpLearner::train_pinn() {
   if (settings_.rollouts.enabled) {
     stage.refresh = [&] {
       const Rollouts rollouts = sampler.play(networks_);
-      return rollout_rows(rollouts.played.nodes(), rollouts.labels);
+      return rollouts.on_policy(rollout_rows(rollouts.played.nodes(), rollouts.labels));
     };
   }
   if (training.validation_starts > 0)

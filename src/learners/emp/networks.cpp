@@ -26,9 +26,10 @@ std::vector<Mlp> EmpNetworks::all() const {
 }
 
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
-                        const Tensor& safety_jets) {
-  if (!safety_jets.defined()) return optimal_controls(game, at, cost_jets.slice(2, jet::gradient));
-  const Tensor is_unsafe = safety_jets.slice(2, jet::value, jet::value + 1).gt(0);
+                        const Tensor& safety_jets, const ControlSettings& settings) {
+  if (!settings.safety_branch) return optimal_controls(game, at, cost_jets.slice(2, jet::gradient));
+  const Tensor is_unsafe =
+      safety_jets.slice(2, jet::value, jet::value + 1).gt(settings.safety_threshold);
   return optimal_controls(
       game, at, at::where(is_unsafe, safety_jets, cost_jets).slice(2, jet::gradient), is_unsafe);
 }
@@ -45,8 +46,16 @@ States EmpPolicy::for_networks(const States& at) const {
 Tensor EmpPolicy::controls(const States& at) const {
   const States points = for_networks(at);
   const Tensor safety = settings_.safety_branch ? networks_.safety.jets(points) : Tensor();
-  return extract_controls(*game_, points, networks_.cost.jets(points), safety)
+  return extract_controls(*game_, points, networks_.cost.jets(points), safety, settings_)
       .to(at.values.options());
+}
+
+EmpPolicy::Details EmpPolicy::details(const States& at) const {
+  const States points = for_networks(at);
+  const Tensor cost = networks_.cost.jets(points);
+  const Tensor safety = networks_.safety.jets(points);
+  return {cost.cpu(), safety.cpu(), constraints(*game_, points).cpu(),
+          extract_controls(*game_, points, cost, safety, settings_).cpu()};
 }
 
 Policy::Prediction EmpPolicy::predict(const States& at) const {

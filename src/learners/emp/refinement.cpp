@@ -40,11 +40,11 @@ Batch coarse_rows(const GameInfo& info, const EmpSettings& settings, const EmpNe
     values.select(1, -1).copy_(by_node(labels.select(2, jet::value)).select(1, -1));
     return as_labels(coarse_correction(values, bellman, settings.refinement.restriction));
   };
-  return rollout_rows(
+  return rollouts.on_policy(rollout_rows(
       played.nodes(0, played.grid.periods + 1, 2),
       {correction(networks.cost, rollouts.labels.cost_to_go, {.costs = by_node(terms.costs)}),
        correction(networks.safety, rollouts.labels.worst_constraint,
-                  {.floors = by_node(terms.worst_constraints)})});
+                  {.floors = by_node(terms.worst_constraints)})}));
 }
 
 /// The fine periods of the rollouts. Their labels keep the sweep's gradients, without which the
@@ -69,7 +69,7 @@ Batch fine_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetw
   rows.add("next.state", next.values);
   rows.add("next.period_cost", terms.costs);
   rows.add("next.period_constraint", terms.worst_constraints);
-  return rows;
+  return rollouts.on_policy(rows);
 }
 
 LossTerm correction_loss(const std::string& name, const std::string& branch) {

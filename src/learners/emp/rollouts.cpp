@@ -2,6 +2,12 @@
 
 #include <utility>
 
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/where.h>
+
+#include "emp/sim/opponents.hpp"
+
 namespace emp {
 
 PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
@@ -26,6 +32,26 @@ Batch rollout_rows(const States& at, const Labels& labels) {
   return rows;
 }
 
+Batch take_rows(const Batch& rows, const Tensor& indices) {
+  Batch taken;
+  for (const auto& [name, tensor] : rows) {
+    const bool is_by_player = !name.ends_with(".time") && !name.ends_with(".state");
+    taken.add(name, tensor.index_select(is_by_player ? 1 : 0, indices));
+  }
+  return taken;
+}
+
+Batch Rollouts::on_policy(const Batch& rows) const {
+  if (!deviation_ends.defined()) return rows;
+  const Tensor skipped = (rows["rollout.time"].view({-1, played.size()}) < deviation_ends).sum(0);
+  const int64_t nodes = rows["rollout.time"].size(0) / played.size();
+  const Tensor spread =
+      (at::arange(nodes, skipped.options()).unsqueeze(1) * (nodes - skipped)).floor_divide(nodes);
+  const Tensor node = (skipped + spread).clamp_max(nodes - 1);
+  return take_rows(rows,
+                   (node * played.size() + at::arange(played.size(), skipped.options())).flatten());
+}
+
 RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,
                                const TimeGrid& grid, int trajectories, const RandomStream& random,
                                const Clock& clock)
@@ -35,15 +61,38 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       grid_(grid),
       trajectories_(trajectories),
       starts_(game_->info().starts, random, sweep_.penalty_share.options()),
+      deviating_share_(settings.rollouts.deviating_share),
+      // Whether a player deviates, which one, until when, and its effort as a share of the
+      // controller's.
+      deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / 3, 1}}, random.fork(0),
+                  sweep_.penalty_share.options()),
+      is_second_players_(owned_controls(game_->info(), 1).to(sweep_.penalty_share.device())),
+      lowest_controls_(to_tensor(game_->info().controls.lower).to(sweep_.penalty_share.options())),
+      highest_controls_(to_tensor(game_->info().controls.upper).to(sweep_.penalty_share.options())),
       step_(clock.step()) {}
 
 Rollouts RolloutSampler::play(const EmpNetworks& networks) const {
   const EmpPolicy policy(game_, networks, control_);
-  Trajectories played =
-      simulate(*game_, self_play(policy), starts_.draw(trajectories_, step_), grid_);
+  Tensor ends;
+  Tensor efforts;
+  if (deviating_share_ > 0) {
+    const std::vector<Tensor> draws = deviations_.draw(trajectories_, step_).split(1, 1);
+    ends = (draws[2] * (draws[0] < deviating_share_)).flatten();
+    efforts = at::where((draws[1] < 0.5) == is_second_players_, draws[3], 1);
+  }
+  const FeedbackLaw law([&](const States& at) {
+    Tensor controls = policy.controls(at);
+    if (!ends.defined()) return controls;
+    const Tensor deviant = constant_opponent(*game_)
+                               .controls(at)
+                               .lerp(controls, efforts)
+                               .clamp(lowest_controls_, highest_controls_);
+    return at::where((at.times < ends).unsqueeze(1), deviant, controls);
+  });
+  Trajectories played = simulate(*game_, self_play(law), starts_.draw(trajectories_, step_), grid_);
   OutcomeTensors periods = period_outcomes(*game_, played, Derivatives::by_states);
   Labels labels = sweep_backward(*game_, played, periods, sweep_);
-  return {std::move(played), std::move(periods), std::move(labels)};
+  return {std::move(played), std::move(periods), std::move(labels), ends};
 }
 
 }  // namespace emp

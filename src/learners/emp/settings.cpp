@@ -59,6 +59,7 @@ void bind_rollouts(const Binder& bind, RolloutSettings& rollouts) {
   bind_plan(bind, rollouts.plan);
   bind("multiplier", rollouts.multiplier, {"smooth", "jump"});
   bind("jump", rollouts.jump, positive);
+  bind("deviating_share", rollouts.deviating_share, fraction);
 }
 
 void bind_refinement(const Binder& bind, RefinementSettings& refinement) {
@@ -135,6 +136,7 @@ void EmpSettings::parameters(const Binder& bind) {
   bind("losses.reduction", training.loop.reduction, {"mean", "sum"});
   bind_losses(bind.section("losses"), losses);
   bind("control.safety_branch", control.safety_branch);
+  bind("control.safety_threshold", control.safety_threshold);
   if (!residual.enabled && !rollouts.enabled) {
     bind.refuse("rollouts.enabled",
                 "and 'residual.enabled' are both false, which leaves nothing to learn from");

@@ -15,9 +15,9 @@ struct Trained {
 
   Json score() const {
     const Game& game = *experiment.game;
-    return evaluate(game, EmpPolicy(experiment.game, networks, experiment.emp.control),
-                    make_test_set(game, experiment.evaluation, experiment.bvp, experiment.bvp_yaml),
-                    experiment.evaluation)
+    const EmpPolicy policy(experiment.game, networks, experiment.emp.control);
+    return evaluate({game, policy, experiment.evaluation},
+                    make_test_set(game, experiment.evaluation, experiment.bvp))
         .metrics;
   }
   const Tensor& weights() const { return networks.cost.networks().front().parameters(); }
@@ -51,6 +51,7 @@ TEST(Emp, AShortRunAvoidsMostCollisions) {
   EXPECT_GT(untrained["controllers"]["network"]["collisions"], 100);
   EXPECT_LE(metrics["controllers"]["network"]["collisions"], 10);
   EXPECT_LT(metrics["value_mae"], 4);
+  EXPECT_EQ(metrics["controllers"]["lookahead"]["collisions"], 0);
 }
 
 TEST(Emp, LearnsTheEquilibriumOfAnUnequalCoupledGame) {
@@ -101,7 +102,8 @@ TEST(Emp, TheSameSeedRepeatsAndEverySettingHasAnEffect) {
        {"seed=1", "profile=paper", "network.activation=relu", "network.activation=sin",
         "network.adaptive_slope=false", "network.terminal=loss", "training.optimiser=adam",
         "residual.enabled=false", "residual.form=combined", "rollouts.enabled=false",
-        "rollouts.multiplier=jump", "losses.gradient_weights=uniform", "losses.reduction=sum"}) {
+        "rollouts.multiplier=jump", "rollouts.deviating_share=0.5",
+        "losses.gradient_weights=uniform", "losses.reduction=sum"}) {
     EXPECT_FALSE(train_briefly({setting}).weights().allclose(usual, 0, 1e-5)) << setting;
   }
 }

@@ -71,9 +71,12 @@ TEST(EmpControl, TheSafetyBranchTakesOverWhereAIsPositive) {
   const Tensor safety = random_tensor({num_players, 40, 3}, 2);
   const Tensor economical = cost.select(2, jet::gradient) / -2;
   const Tensor evasive = -20 * safety.select(2, jet::gradient).sign();
-  EXPECT_TRUE(is_close(extract_controls(*game, at, cost, {}).t(), economical, 1e-12));
-  EXPECT_TRUE(is_close(extract_controls(*game, at, cost, safety).t(),
-                       at::where(safety.select(2, jet::value) > 0, evasive, economical), 1e-12));
+  EXPECT_TRUE(is_close(extract_controls(*game, at, cost, safety, {.safety_branch = false}).t(),
+                       economical, 1e-12));
+  EXPECT_TRUE(is_close(
+      extract_controls(*game, at, cost, safety, {.safety_branch = true, .safety_threshold = 0.2})
+          .t(),
+      at::where(safety.select(2, jet::value) > 0.2, evasive, economical), 1e-12));
 }
 
 TEST(EmpBatches, TheCurriculumGrowsBackwardFromTheHorizon) {

@@ -24,9 +24,9 @@ struct EmpNetworks {
   EmpNetworks frozen() const { return {safety.frozen(), cost.frozen()}; }
 };
 
-/// The controls [N, u] from the jets of B and A. Without the latter, B alone decides.
+/// The controls [N, u] from the jets of B and A. The latter is read only with the safety branch.
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
-                        const Tensor& safety_jets);
+                        const Tensor& safety_jets, const ControlSettings& settings);
 
 /// Plays the networks as they were when it was made.
 class EmpPolicy final : public Policy {
@@ -36,6 +36,15 @@ class EmpPolicy final : public Policy {
 
   Tensor controls(const States& at) const override;
   Prediction predict(const States& at) const override;
+
+  /// All that the two calls above work from, as floats on the CPU.
+  struct Details {
+    Tensor cost_jets;
+    Tensor safety_jets;
+    Tensor constraints;
+    Tensor controls;
+  };
+  Details details(const States& at) const;
 
  private:
   States for_networks(const States& at) const;

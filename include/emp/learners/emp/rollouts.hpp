@@ -11,6 +11,11 @@ struct Rollouts {
   Trajectories played;
   OutcomeTensors periods;
   Labels labels;
+  Tensor deviation_ends;  ///< [N], in seconds. Undefined if no player deviates.
+
+  /// `rows`, which lie on these trajectories, with those from before a deviation's end replaced by
+  /// later ones. Only the later ones are labelled with the controller's own play.
+  Batch on_policy(const Batch& rows) const;
 };
 
 /// What each control period adds to the Bellman operator, as [P, K N].
@@ -24,13 +29,18 @@ PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
 /// Labelled points as the `rollout` part of a batch (see `batches.hpp`).
 Batch rollout_rows(const States& at, const Labels& labels);
 
+/// The given rows of each tensor of `rollout_rows`.
+Batch take_rows(const Batch& rows, const Tensor& indices);
+
 class RolloutSampler {
  public:
   RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,
                  const TimeGrid& grid, int trajectories, const RandomStream& random,
                  const Clock& clock);
 
-  /// Plays from fresh starts.
+  /// Plays from fresh starts. In `rollouts.deviating_share` of them one player at first makes less
+  /// of an effort than the controller, or none, or the opposite, which leads to states off the
+  /// equilibrium.
   Rollouts play(const EmpNetworks& networks) const;
 
  private:
@@ -40,6 +50,11 @@ class RolloutSampler {
   TimeGrid grid_;
   int trajectories_;
   BoxSampler starts_;
+  double deviating_share_;
+  BoxSampler deviations_;
+  Tensor is_second_players_;
+  Tensor lowest_controls_;
+  Tensor highest_controls_;
   Tensor step_;
 };
 

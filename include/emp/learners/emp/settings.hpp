@@ -24,7 +24,7 @@ struct NetworkSettings {
 
 struct TrainingSettings {
   int pretraining_steps = 0;
-  int steps = 24'000;
+  int steps = 10'000;
   double learning_rate = 2e-3;
   double final_learning_rate = 0;
   int warmup_steps = 200;
@@ -57,16 +57,17 @@ struct RolloutSettings {
   RolloutPlan plan;
   Multiplier multiplier = Multiplier::smooth;
   double jump = 1;
+  double deviating_share = 0;
 };
 
 struct RefinementSettings {
   bool enabled = true;
   RolloutPlan plan{.period = 0.02, .trajectories = 64, .every = 8, .states = 384};
   Restriction restriction = Restriction::doubled;
-  int cycles = 4;
+  int cycles = 3;
   int correction_steps = 100;
-  int steps = 600;
-  double learning_rate = 1e-4;
+  int steps = 1200;
+  double learning_rate = 5e-4;
   double cost_tolerance = 0.005;
 };
 
@@ -87,6 +88,7 @@ struct LossWeights {
 
 struct ControlSettings {
   bool safety_branch = true;
+  double safety_threshold = 0;
 };
 
 struct EmpSettings {

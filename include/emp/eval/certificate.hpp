@@ -1,0 +1,20 @@
+#pragma once
+
+/// A statistical bound on the collision rate in self-play, among the starts that A calls safe.
+
+#include "emp/eval/arena.hpp"
+#include "emp/eval/ground_truth.hpp"
+
+namespace emp {
+
+/// The one-sided Clopper-Pearson upper bound on a rate that gave `events` in `trials`.
+double clopper_pearson_bound(int64_t events, int64_t trials, double confidence);
+
+/// The starts that `certify` tests. They depend on the seed, and are apart from all others.
+Tensor certification_starts(const Arena& arena);
+
+/// Sets A's threshold on `settings.certify` starts, and then bounds the rate on as many others.
+/// `truth`, if given, is for `certification_starts`. It takes no part in the bound.
+Json certify(const Arena& arena, const std::optional<GroundTruth>& truth);
+
+}  // namespace emp

@@ -1,0 +1,25 @@
+#pragma once
+
+/// The Nash check: what a player could gain by changing its own controls alone.
+///
+/// The search is a descent from the controls that were played, so each gain is one that can really
+/// be had, and a lower bound on the best.
+
+#include "emp/eval/arena.hpp"
+
+namespace emp {
+
+/// The least cost [N] that `player` finds from the starts of `played`. The other player follows
+/// `reaction`, or its recorded controls if that is null.
+Tensor best_response_costs(const Game& game, const Trajectories& played, int player,
+                           const Controller* reaction);
+
+/// Each player's gain as a share of its cost: [P, N].
+Tensor best_response_gains(const Game& game, const Trajectories& played,
+                           const Controller* reaction);
+
+/// The gains of both controllers in self-play from `starts`, and of the ground truth if its sampled
+/// controls [N, S, u] are defined.
+Json nash_check(const Arena& arena, const Tensor& starts, const Tensor& true_controls);
+
+}  // namespace emp
