@@ -13,7 +13,10 @@ network:
   cost_scale: 300
 
 profiles:
+  fast:
+    losses: {value: 0.05}
+    control: {safety_threshold: 5}  # Below that, evading by B costs less and is as safe.
   paper:
     residual: {states: 40000}
-    losses: {boundary: 7000, value: 1.25, gradient: 0.125}
+    losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
     refinement: {cycles: 80}

@@ -22,7 +22,7 @@ using Job = std::function<void()>;
 
 /// Each job's best time in seconds. The jobs take turns, so that all meet the same machine.
 std::vector<double> race(at::Device device, const std::vector<Job>& jobs) {
-  constexpr int rounds = 3;
+  const int rounds = device.is_cpu() ? 5 : 2;
   constexpr double seconds_a_turn = 0.04;
   std::vector best(jobs.size(), std::numeric_limits<double>::infinity());
   for (int round = 0; round < rounds; ++round) {

@@ -14,7 +14,7 @@ namespace emp::bench::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-double fma_loop(std::int64_t iterations) {
+static double fma_loop(std::int64_t iterations) {
   constexpr hn::ScalableTag<float> d;
   constexpr int chains = 12;  // More than latency times ports, and within 16 registers.
   const auto factor = hn::Set(d, 1 / static_cast<float>(iterations + 1));
@@ -30,7 +30,7 @@ double fma_loop(std::int64_t iterations) {
   return 2.0 * chains * static_cast<double>(hn::Lanes(d) * iterations);
 }
 
-const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+static const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 }  // namespace emp::bench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,6 +2,7 @@
 
 #include <ATen/ops/empty.h>
 #include <fmt/format.h>
+#include <torch/csrc/jit/serialization/export.h>
 #include <torch/csrc/jit/serialization/pickle.h>
 
 #include "emp/core/errors.hpp"
@@ -10,12 +11,29 @@
 namespace emp {
 
 void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors) {
-  c10::Dict<std::string, Tensor> dictionary;
+  const c10::Dict<std::string, Tensor> dictionary;
   // A copy, because a view would be saved with all of the storage behind it.
   for (const auto& [name, tensor] : tensors)
     dictionary.insert(name, tensor.detach().cpu().clone(at::MemoryFormat::Contiguous));
-  const std::vector<char> bytes = torch::jit::pickle_save(dictionary);
-  write_file(path, {bytes.data(), bytes.size()});
+  // Not pickle_save: its type tags make torch.load refuse the file unless it may run arbitrary
+  // code.
+  std::string pickle;
+  torch::jit::Pickler pickler(
+      [&](const char* data, std::size_t size) { pickle.append(data, size); }, nullptr, nullptr,
+      nullptr, nullptr,
+      /*tag_aggregates=*/false);
+  pickler.protocol();
+  pickler.pushIValue(dictionary);
+  pickler.stop();
+  std::string bytes;
+  caffe2::serialize::PyTorchStreamWriter archive([&](const void* data, std::size_t size) {
+    bytes.append(static_cast<const char*>(data), size);
+    return size;
+  });
+  torch::jit::writeArchiveAndTensors("data", pickle.data(), pickle.size(), pickler.tensorData(),
+                                     archive);
+  archive.writeEndOfFile();
+  write_file(path, bytes);
 }
 
 NamedTensors load_tensors(const std::filesystem::path& path) {

@@ -42,7 +42,7 @@ constexpr const char* interface = R"(
 
 namespace emp::exported {{
 
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double inf = std::numeric_limits<double>::infinity();
 inline constexpr MlpShape shape{{{inputs}, {width}, {depth}, Activation::{activation}, {adaptive}}};
 inline constexpr standalone::Setting settings[] = {{{settings}}};
 {arrays}
@@ -106,11 +106,8 @@ std::string flatten(std::string_view source, const GameInfo& info) {
 }
 
 std::string list(const std::vector<double>& numbers) {
-  std::vector<std::string> items;
-  for (const double number : numbers)
-    items.push_back(std::isinf(number) ? (number < 0 ? "-infinity" : "infinity")
-                                       : fmt::format("{:#}", number));
-  return fmt::format("{}", fmt::join(items, ", "));
+  // fmt writes `inf`, which the header defines.
+  return fmt::format("{:#}", fmt::join(numbers, ", "));
 }
 
 std::string array(const std::string& name, const Tensor& tensor) {

@@ -10,8 +10,10 @@
 namespace emp {
 namespace {
 
-std::vector<double> first_row(const Tensor& rows) {
-  return {rows.data_ptr<double>(), rows.data_ptr<double>() + rows.size(1)};
+int seat_of(int player) { return std::clamp(player, 0, num_players - 1); }
+
+std::span<const double> numbers_of(const Tensor& doubles) {
+  return {doubles.data_ptr<double>(), static_cast<std::size_t>(doubles.numel())};
 }
 
 }  // namespace
@@ -22,61 +24,71 @@ TrainedModel::TrainedModel(const std::filesystem::path& run, at::Device device)
 TrainedModel::TrainedModel(const StoredRun& run)
     : game_(run.experiment.game),
       policy_(game_, run.networks, run.experiment.emp.control),
-      domain_(game_->info().wrapped_domain()) {}
+      domain_(game_->info().wrapped_domain()),
+      floats_(to_tensor({}, 0).to(at::kFloat)) {}
 
-Answers TrainedModel::query(int player, const States& at) const {
+int TrainedModel::num_controls(int player) const {
+  return static_cast<int>(std::ranges::count(game_->info().control_owners, seat_of(player)));
+}
+
+void TrainedModel::answer(int player, std::span<const double> times, std::span<const double> states,
+                          const Targets& targets) const {
   const GameInfo& info = game_->info();
-  const int states = info.num_states();
-  if (at.values.dim() != 2 || at.values.size(1) != states || at.times.dim() != 1 ||
-      at.times.size(0) != at.size()) {
+  const int size = info.num_states();
+  const int64_t count = std::ssize(times);
+  if (std::ssize(states) != count * size)
     throw InputError(
-        fmt::format("a query of '{}' needs one time and {} states a row", info.name, states));
-  }
-  const Tensor times = at.times.to(at::kCPU, at::kDouble);
-  const Tensor values = at.values.to(at::kCPU, at::kDouble).contiguous();
-  const EmpPolicy::Details details = policy_.details({times.clamp_max(info.horizon), values});
+        fmt::format("a query of '{}' needs one time and {} states a row", info.name, size));
+  const States at{empty_as(floats_, count), empty_as(floats_, {count, size})};
+  std::ranges::transform(times, at.times.data_ptr<float>(), [&](double time) {
+    return static_cast<float>(std::min(time, info.horizon));
+  });
+  std::ranges::copy(states, at.values.data_ptr<float>());
+  const EmpPolicy::Details details = policy_.details(at);
 
-  const int seat = std::clamp(player, 0, num_players - 1);
-  const auto first_control =
-      std::ranges::find(info.control_owners, seat) - info.control_owners.begin();
-  const auto own_controls = std::ranges::count(info.control_owners, seat);
-  Answers answers{.values = empty_as(values, at.size()),
-                  .safeties = empty_as(values, at.size()),
-                  .gradients = empty_as(values, values.sizes()),
-                  .controls = empty_as(values, {at.size(), own_controls})};
+  const int seat = seat_of(player);
+  const int own = num_controls(player);
   const auto cost_jets = player_rows_of<const float>(details.cost_jets);
   const auto safety_jets = player_rows_of<const float>(details.safety_jets);
   const auto constraints = player_rows_of<const float>(details.constraints);
   const auto controls = rows_of<const float>(details.controls);
-  const auto time_rows = rows_of<const double>(times);
-  const auto state_rows = rows_of<const double>(values);
-  const std::array targets{rows_of<double>(answers.values), rows_of<double>(answers.safeties),
-                           rows_of<double>(answers.gradients), rows_of<double>(answers.controls)};
-  const std::array<int64_t, 4> sizes{1, 1, states, own_controls};
-  for (int64_t row = 0; row < at.size(); ++row) {
-    const QueryStatus status =
-        status_of(player, *time_rows[row], info.horizon, states, state_rows[row],
-                  domain_.lower.data(), domain_.upper.data());
-    answers.statuses.push_back(status);
-    const float safety = std::max(*safety_jets(seat, row), *constraints(seat, row));
-    const std::array sources{cost_jets(seat, row), &safety, cost_jets(seat, row) + jet::gradient,
-                             controls[row] + first_control};
-    for (std::size_t i = 0; i < targets.size(); ++i) {
-      std::transform(sources[i], sources[i] + sizes[i], targets[i][row],
-                     [&](float x) { return status == QueryStatus::invalid ? NAN : x; });
-    }
+  for (int64_t row = 0; row < count; ++row) {
+    targets.statuses[row] = status_of(player, times[row], info.horizon, size, &states[row * size],
+                                      domain_.lower.data(), domain_.upper.data());
+    const auto write = [&](const float* source, int numbers, double* target) {
+      for (int i = 0; i < numbers; ++i)
+        target[row * numbers + i] = targets.statuses[row] == QueryStatus::invalid ? NAN : source[i];
+    };
+    write(cost_jets(seat, row), 1, targets.values);
+    write(&std::max(*safety_jets(seat, row), *constraints(seat, row)), 1, targets.safeties);
+    write(cost_jets(seat, row) + jet::gradient, size, targets.gradients);
+    write(controls[row] + (seat == 0 ? 0 : num_controls(0)), own, targets.controls);
   }
-  return answers;
 }
 
 Answer TrainedModel::query(int player, double time, std::span<const double> state) const {
-  const Answers answers =
-      query(player, {to_tensor({&time, 1}), to_tensor(state, {1, std::ssize(state)})});
-  return {.status = answers.statuses[0],
-          .value = *answers.values.data_ptr<double>(),
-          .safety = *answers.safeties.data_ptr<double>(),
-          .gradient = first_row(answers.gradients),
-          .controls = first_row(answers.controls)};
+  Answer one{.gradient = std::vector<double>(state.size()),
+             .controls = std::vector<double>(num_controls(player))};
+  answer(player, {&time, 1}, state,
+         {&one.status, &one.value, &one.safety, one.gradient.data(), one.controls.data()});
+  return one;
+}
+
+Answers TrainedModel::query(int player, const States& at) const {
+  const Tensor times = at.times.to(at::kCPU, at::kDouble).contiguous();
+  const Tensor states = at.values.to(at::kCPU, at::kDouble).contiguous();
+  const int64_t count = times.numel();
+  if (states.dim() != 2 || states.size(0) != count)
+    throw InputError("a query needs a row of states for each time");
+  Answers all{.statuses = std::vector<QueryStatus>(count),
+              .values = empty_as(states, count),
+              .safeties = empty_as(states, count),
+              .gradients = empty_as(states, states.sizes()),
+              .controls = empty_as(states, {count, num_controls(player)})};
+  answer(player, numbers_of(times), numbers_of(states),
+         {all.statuses.data(), all.values.data_ptr<double>(), all.safeties.data_ptr<double>(),
+          all.gradients.data_ptr<double>(), all.controls.data_ptr<double>()});
+  return all;
 }
 
 }  // namespace emp

@@ -72,8 +72,9 @@ std::size_t code_hash(const GameInfo& info) {
   Dl_info module{};
   Dl_info program{};
   dladdr(info.code, &module);
-  dladdr(reinterpret_cast<const void*>(getauxval(AT_ENTRY)),
-         &program);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  dladdr(reinterpret_cast<const void*>(getauxval(AT_ENTRY)), &program);
+  // The program's own entry holds argv[0], which need not be a path.
   const char* path = module.dli_fbase == program.dli_fbase ? "/proc/self/exe" : module.dli_fname;
   return std::hash<std::string>()(read_file(path, 4096));
 }

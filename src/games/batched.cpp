@@ -20,11 +20,12 @@ void ask(const Game& game, const Tensor& states, const MakeQuery& make_query) {
 }  // namespace
 
 Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
-                        const Tensor& ignores_cost) {
+                        const Tensor& danger, double threshold) {
   Tensor controls = empty_as(at.values, {at.size(), game.info().num_controls()});
   ask(game, at.values, [&]<class T>(T) {
     return OptimalControls<T>{points_of<T>(at), player_rows_of<const T>(costates),
-                              player_rows_of<const bool>(ignores_cost), rows_of<T>(controls)};
+                              player_rows_of<const T>(danger), static_cast<T>(threshold),
+                              rows_of<T>(controls)};
   });
   return controls;
 }

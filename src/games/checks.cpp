@@ -1,5 +1,7 @@
 #include "emp/games/checks.hpp"
 
+#include <numbers>
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
@@ -30,7 +32,8 @@ Probes draw_probes(const GameInfo& info) {
   const RandomStream random(Purpose::checks);
   const int64_t rows = num_players * num_points;
   // Costates from 0.01 to 1,000 put the optimum both inside the bounds and on them.
-  const Tensor sizes = (sample_box(cube(1, -2, 3), random.fork(0), rows) * std::log(10)).exp();
+  const Tensor sizes =
+      (sample_box(cube(1, -2, 3), random.fork(0), rows) * std::numbers::ln10).exp();
   const Tensor costates = sizes * sample_box(cube(info.num_states(), -1, 1), random.fork(1), rows);
   return {.at = {sample_box(cube(1, 0, info.horizon), random.fork(2), num_points).flatten(),
                  sample_box(info.domain, random.fork(3), num_points)},

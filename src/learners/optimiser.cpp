@@ -2,7 +2,6 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/_fused_adam.h>
-#include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 
@@ -31,43 +30,41 @@ Tensor orthogonalise(const Tensor& matrices) {
 }  // namespace
 
 Optimiser::Optimiser(const std::vector<Mlp>& networks, const OptimiserOptions& options)
-    : options_(options), shape_(networks.front().shape()) {
+    : options_(options) {
   for (const Mlp& network : networks) {
-    TORCH_CHECK(network.shape().width == shape_.width &&
-                    network.parameters().sizes() == networks.front().parameters().sizes(),
-                "an optimiser's networks must have one shape");
     parameters_.push_back(network.parameters());
-    means_.push_back(at::zeros_like(parameters_.back()));
-    squares_.push_back(at::zeros_like(parameters_.back()));
-  }
-  count_ = at::zeros({}, means_.front().options().dtype(at::kFloat));
-  if (options.kind == OptimiserKind::muon && shape_.depth > 1) {
-    momentum_ = at::zeros({std::ssize(networks) * (shape_.depth - 1), shape_.width, shape_.width},
-                          means_.front().options());
+    const Tensor flat = network.parameters().detach();
+    const bool uses_muon = options.kind == OptimiserKind::muon && network.shape().depth > 1;
+    states_.push_back({.shape = network.shape(),
+                       .parameters = flat,
+                       .mean = at::zeros_like(flat),
+                       .square = at::zeros_like(flat),
+                       .count = at::zeros({}, flat.options().dtype(at::kFloat)),
+                       .momentum = uses_muon
+                                       ? at::zeros_like(hidden_matrices(network.shape(), flat))
+                                       : Tensor()});
   }
 }
 
 void Optimiser::step(const std::vector<Tensor>& gradients, const Tensor& learning_rate) {
-  const c10::NoGradGuard no_autograd;
-  if (momentum_.defined()) step_muon(gradients, learning_rate);
-  count_.add_(1);
-  at::_fused_adam_(parameters_, gradients, means_, squares_, {},
-                   std::vector(parameters_.size(), count_), learning_rate, beta1, options_.beta2,
-                   /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
+  for_each_part(learning_rate, std::ssize(states_),
+                [&](int64_t i) { step_network(states_[i], gradients[i], learning_rate); });
 }
 
-void Optimiser::step_muon(const std::vector<Tensor>& gradients, const Tensor& learning_rate) {
-  std::vector<Tensor> matrices;
-  matrices.reserve(gradients.size());
-  for (const Tensor& gradient : gradients) matrices.push_back(hidden_matrices(shape_, gradient));
-  const Tensor all = at::cat(matrices);
-  momentum_.lerp_(all, 1 - beta1);
-  const std::vector<Tensor> steps =
-      orthogonalise(all.lerp(momentum_, beta1)).split(shape_.depth - 1);
-  for (std::size_t i = 0; i < parameters_.size(); ++i) {
-    hidden_matrices(shape_, parameters_[i]).addcmul_(steps[i], learning_rate, -options_.muon_rate);
-    matrices[i].zero_();  // Adam then leaves these entries alone.
+void Optimiser::step_network(const State& state, const Tensor& gradient,
+                             const Tensor& learning_rate) const {
+  if (state.momentum.defined()) {
+    const Tensor matrices = hidden_matrices(state.shape, gradient);
+    state.momentum.lerp_(matrices, 1 - beta1);
+    hidden_matrices(state.shape, state.parameters)
+        .addcmul_(orthogonalise(matrices.lerp(state.momentum, beta1)), learning_rate,
+                  -options_.muon_rate);
+    matrices.zero_();  // Adam then leaves these entries alone.
   }
+  state.count.add_(1);
+  at::_fused_adam_(state.parameters, gradient, state.mean, state.square, {}, state.count,
+                   learning_rate, beta1, options_.beta2,
+                   /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
 }
 
 }  // namespace emp

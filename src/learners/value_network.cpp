@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <ATen/ops/cat.h>
-#include <ATen/ops/zeros.h>
 
 #include "emp/nets/pullback.hpp"
 #include "learners/value_network_kernels.hpp"
@@ -69,8 +68,7 @@ struct TensorFrame {
   }
 
   Tensor zero_jets() const {
-    return at::zeros({num_players, at.size(), jet::gradient + at.values.size(1)},
-                     features.options());
+    return empty_as(features, {num_players, at.size(), jet::gradient + at.values.size(1)}).zero_();
   }
 
   // These two are linear and each other's transpose, so each is the other's derivative.

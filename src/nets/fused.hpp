@@ -39,7 +39,9 @@ struct PackedLayout {
   }
   EMP_HD constexpr int folded() const { return transposed(shape.depth); }
   /// With a row of zeros at the end, because the GPU reads rows four at a time.
-  EMP_HD constexpr int size() const { return folded() + whole_vectors(shape.num_parameters()) + shape.width; }
+  EMP_HD constexpr int size() const {
+    return folded() + whole_vectors(shape.num_parameters()) + shape.width;
+  }
 };
 
 /// One call of the operation.

@@ -47,7 +47,7 @@ struct Call {
     if constexpr (built_with_cuda) {
       if (inputs.is_cuda()) {
         fused::gpu::Job job = fused::gpu::plan_on_device(pass<float>(), true);
-        const Tensor sums = allocate(job.blocks);
+        Tensor sums = allocate(job.blocks);
         job.cotangents = cotangents.data_ptr<float>();
         job.gradients = rows_of<float>(sums);
         fused::gpu::launch(job, gpu::current_stream());

@@ -35,7 +35,7 @@ struct SharedLayout {
   bool is_backward = false;
 
   /// Rows are 4 floats longer than their content, so that a column spreads over the banks.
-  EMP_HD constexpr int stride(int columns) const { return columns + 4; }
+  EMP_HD static constexpr int stride(int columns) { return columns + 4; }
   EMP_HD constexpr int plane() const { return tile_rows * stride(shape.width); }
   EMP_HD constexpr int input_plane() const {
     return tile_rows * stride(PackedLayout{shape}.padded_inputs());
@@ -122,7 +122,7 @@ class Block {
   }
 
  private:
-  static constexpr int stride = Width + 4;
+  static constexpr int stride = SharedLayout::stride(Width);
 
   /// One layer's planes, and all that depends on the activation.
   struct Layer {
@@ -188,7 +188,7 @@ class Block {
   EMP_HD float* inputs() const { return memory_ + job_.shared.inputs(); }
   EMP_HD float* seeds() const { return memory_ + job_.shared.seeds(); }
   EMP_HD int input_stride(int layer) const {
-    return job_.shared.stride(layout_.transposed_stride(layer));
+    return SharedLayout::stride(layout_.transposed_stride(layer));
   }
 
   /// ḣ at a layer's input. The layers alternate between two planes.

@@ -18,8 +18,8 @@ namespace emp::fused::cpu::HWY_NAMESPACE {
 
 /// Runs forward on tiles [begin, end) if `cotangents` is null, and backward otherwise.
 template <class T, Activation Sigma>
-void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
-                    T* result) {
+static void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
+                           T* result) {
   thread_local hwy::AlignedVector<T> workspace;
   workspace.resize(
       std::max<std::size_t>(workspace.size(), Tile<T, Sigma>::workspace_size(pass.shape)));
@@ -35,7 +35,8 @@ void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* co
 }
 
 template <class T>
-void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents, T* result) {
+static void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
+                      T* result) {
   switch (pass.shape.activation) {
     case Activation::tanh:
       return run_tiles_with<T, Activation::tanh>(pass, begin, end, cotangents, result);

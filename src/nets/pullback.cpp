@@ -15,14 +15,14 @@ class PullbackNode final : public autograd::Node {
   explicit PullbackNode(std::function<Tensor(const Tensor&)> pullback)
       : pullback_(std::move(pullback)) {}
 
-  // NOLINTNEXTLINE(cppcoreguidelines-rvalue-reference-param-not-moved): LibTorch's signature.
+  void release_variables() override { pullback_ = nullptr; }
+
+ protected:
   autograd::variable_list apply(autograd::variable_list&& gradients) override {
     TORCH_CHECK(pullback_, "backward was called twice without retain_graph");
     if (!gradients[0].defined()) return {Tensor()};
     return {pullback_(gradients[0].contiguous())};
   }
-
-  void release_variables() override { pullback_ = nullptr; }
 
  private:
   std::function<Tensor(const Tensor&)> pullback_;

@@ -38,7 +38,8 @@ class Prober {
     results["constraints"] = constraints(*game_, at);
     results["terminal costs"] = terminal_costs(*game_, at.values);
     results["optimal controls"] =
-        optimal_controls(*game_, at, noise({num_players, ragged_rows, info_.num_states()}));
+        optimal_controls(*game_, at, noise({num_players, ragged_rows, info_.num_states()}),
+                         noise({num_players, ragged_rows, jet::gradient + info_.num_states()}));
     results["next states"] = empty_as(at.values, at.values.sizes());
     advance(*game_, at, controls, hold, results["next states"]);
     results["period outcomes"] = outcomes(*game_, at, controls, hold, Derivatives::none).values;

@@ -91,8 +91,8 @@ TEST(OptimalControl, IsBangBangWhereTheHamiltonianIsLinear) {
   const Tensor costates = random_tensor({num_players, 50, 1});
   const Tensor bang_bang = -20 * costates.squeeze(2).t().sign();
   EXPECT_TRUE(is_close(optimal_controls(*free, at, costates), bang_bang, 0));
-  const Tensor everywhere = costates.squeeze(2).isfinite();
-  EXPECT_TRUE(is_close(optimal_controls(*test_game("linear_quadratic"), at, costates, everywhere),
+  const Tensor danger = at::cat({costates.abs(), costates * 0, costates}, 2);
+  EXPECT_TRUE(is_close(optimal_controls(*test_game("linear_quadratic"), at, -costates, danger),
                        bang_bang, 0));
 }
 

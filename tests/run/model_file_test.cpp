@@ -1,5 +1,6 @@
 #include "emp/run/model_file.hpp"
 
+#include "emp/core/files.hpp"
 #include "emp/core/tensor_file.hpp"
 #include "support/support.hpp"
 
@@ -27,6 +28,11 @@ TEST_F(ModelFile, RestoresEveryWeightAndNamesItsGame) {
   EXPECT_EQ(load_model(path, loaded), game->info().settings);
   for (std::size_t i = 0; i < saved.all().size(); ++i)
     EXPECT_TRUE(loaded.all()[i].parameters().equal(saved.all()[i].parameters()));
+}
+
+TEST_F(ModelFile, CallsNothingThatPythonsSafeLoaderRefuses) {
+  EXPECT_FALSE(mentions(read_file(path, 16), {"torch.jit"}));
+  EXPECT_TRUE(mentions(read_file(path, 16), {"_rebuild_tensor_v2"}));
 }
 
 TEST_F(ModelFile, RefusesOtherNetworksNewerFormatsAndDamage) {

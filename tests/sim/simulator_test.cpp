@@ -7,20 +7,12 @@ namespace emp {
 namespace {
 
 /// Ignores the state, so that moving a start leaves the controls held.
-class Script final : public Controller {
- public:
-  Script(Tensor first, Tensor rate) : first_(std::move(first)), rate_(std::move(rate)) {}
-  Tensor controls(const States& at) const override {
-    return first_ + at.times.unsqueeze(1) * rate_;
-  }
+FeedbackLaw ramp(const Tensor& first, const Tensor& rate) {
+  return FeedbackLaw([=](const States& at) { return first + at.times.unsqueeze(1) * rate; });
+}
 
- private:
-  Tensor first_;
-  Tensor rate_;
-};
-
-Script constant(const std::vector<double>& controls) {
-  return {to_tensor(controls), to_tensor(controls) * 0};
+FeedbackLaw constant(const std::vector<double>& controls) {
+  return ramp(to_tensor(controls), to_tensor(controls) * 0);
 }
 
 Totals play(const Game& game, const Controller& controller, const Tensor& starts,
@@ -40,8 +32,8 @@ TEST_P(Sweeps, CostatesMatchFiniteDifferencesOfTheCostWithControlsHeld) {
   const Tensor starts = sample_box(info.starts, RandomStream(Purpose::checks), count);
   const Tensor lower = to_tensor(info.controls.lower);
   const Tensor upper = to_tensor(info.controls.upper);
-  const Script script((lower + upper) / 2,
-                      0.02 * (upper - lower) * random_tensor({count, info.num_controls()}));
+  const FeedbackLaw script = ramp(
+      (lower + upper) / 2, 0.02 * (upper - lower) * random_tensor({count, info.num_controls()}));
   const TimeGrid grid = TimeGrid::covering(info.horizon, 0.05, 0.01);
 
   const Trajectories played = simulate(*game, self_play(script), starts, grid);
@@ -49,10 +41,12 @@ TEST_P(Sweeps, CostatesMatchFiniteDifferencesOfTheCostWithControlsHeld) {
       sweep_backward(*game, played, period_outcomes(*game, played, Derivatives::by_states));
   ASSERT_TRUE(play(*game, script, starts, grid).collided().any().item<bool>())
       << "the penalty must take part";
-  for (const auto& [jets, total] : {std::pair{labels.cost_to_go, &Totals::costs},
-                                    {labels.worst_constraint, &Totals::worst_constraints}}) {
-    const auto from = [&](const Tensor& x) { return play(*game, script, x, grid).*total; };
-    const Tensor at_start = jets.slice(1, 0, count);
+  for (const auto& labelled : {std::pair{labels.cost_to_go, &Totals::costs},
+                               {labels.worst_constraint, &Totals::worst_constraints}}) {
+    const auto from = [&](const Tensor& x) {
+      return play(*game, script, x, grid).*labelled.second;
+    };
+    const Tensor at_start = labelled.first.slice(1, 0, count);
     EXPECT_TRUE(is_close(at_start.select(2, jet::value), from(starts), 1e-12));
     EXPECT_TRUE(is_close(at_start.slice(2, jet::gradient), finite_differences(from, starts), 1e-6));
   }
@@ -74,8 +68,8 @@ TEST(Sweep, TheJumpMultiplierActsOnlyOnAViolationAndAddsNoCost) {
 }
 
 TEST(Simulator, EachSeatHasItsOwnController) {
-  const Script first = constant({2, 9});
-  const Script second = constant({9, -1});
+  const FeedbackLaw first = constant({2, 9});
+  const FeedbackLaw second = constant({9, -1});
   const Tensor start = to_tensor(std::vector<double>{15, 20, 16, 22}, {1, 4});
   const Trajectories played =
       simulate(*test_game("case1"), {&first, &second}, start, TimeGrid::covering(3, 0.02, 0.005));

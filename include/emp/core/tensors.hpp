@@ -16,6 +16,10 @@ using at::Tensor;
 /// A launch of `rows` rows on the device, and the current stream, of `tensor`.
 Launch launch_on(const Tensor& tensor, int64_t rows);
 
+/// Runs independent pieces of tensor work on the device of `tensor`: side by side on CPU threads,
+/// which overlaps LibTorch's overheads too, and one after another on a GPU's current stream.
+void for_each_part(const Tensor& tensor, int64_t parts, const std::function<void(int64_t)>& work);
+
 /// An uninitialised tensor with the type and device of `like`.
 Tensor empty_as(const Tensor& like, at::IntArrayRef sizes);
 

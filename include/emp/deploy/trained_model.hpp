@@ -46,9 +46,22 @@ class TrainedModel {
   const Policy& policy() const { return policy_; }
 
  private:
+  /// Where the answers to a batch go.
+  struct Targets {
+    QueryStatus* statuses;
+    double* values;
+    double* safeties;
+    double* gradients;
+    double* controls;
+  };
+  void answer(int player, std::span<const double> times, std::span<const double> states,
+              const Targets& targets) const;
+  int num_controls(int player) const;
+
   std::shared_ptr<const Game> game_;
   EmpPolicy policy_;
   Box domain_;
+  Tensor floats_;  ///< Empty. Its type and device are those of a query's inputs.
 };
 
 }  // namespace emp

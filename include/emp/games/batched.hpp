@@ -16,9 +16,9 @@ struct States {
   int64_t size() const { return values.size(0); }
 };
 
-/// [N, u], from costates [P, N, x]. Where `ignores_cost` [P, N] is true, l is left out.
+/// [N, u], from costates [P, N, x] and, if defined, `danger` jets. See OptimalControls.
 Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
-                        const Tensor& ignores_cost = {});
+                        const Tensor& danger = {}, double threshold = 0);
 
 struct RateTensors {
   Tensor dynamics;       ///< f: [N, x]

@@ -29,17 +29,20 @@ EMP_HD StateOf<G, D> integrate(const G& game, D time, StateOf<G, D> x, const Con
   return x;
 }
 
+template <int Player, class G, class T>
+EMP_HD void answer_player(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
+  const bool evades =
+      query.danger.data != nullptr && query.danger(Player, row)[jet::value] > query.threshold;
+  const T* costate =
+      evades ? query.danger(Player, row) + jet::gradient : query.costates(Player, row);
+  optimal_control<Player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
+                          query.controls[row]);
+}
+
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
-  const auto counts_cost = [&](int player) {
-    return query.ignores_cost.data == nullptr || !*query.ignores_cost(player, row);
-  };
-  const T time = *query.at.times[row];
-  const T* state = query.at.states[row];
-  optimal_control<0>(model, time, state, query.costates(0, row), counts_cost(0),
-                     query.controls[row]);
-  optimal_control<1>(model, time, state, query.costates(1, row), counts_cost(1),
-                     query.controls[row]);
+  answer_player<0>(model, query, row);
+  answer_player<1>(model, query, row);
 }
 
 template <class G, class T>

@@ -12,7 +12,17 @@ namespace detail {
 
 template <class T>
 EMP_HD T clamp(T x, T lowest, T highest) {
-  return x < lowest ? lowest : (x > highest ? highest : x);
+  if (x < lowest) return lowest;
+  return x > highest ? highest : x;
+}
+
+template <class G, class D, class T>
+EMP_HD D hamiltonian(const G& game, int player, const D& time, const StateOf<G, D>& x,
+                     const ControlOf<G, D>& u, const T* costate, bool counts_cost) {
+  const auto rates = game.dynamics(time, x, u);
+  D sum = counts_cost ? game.running_cost(player, time, x, u) : D(0);
+  for (int i = 0; i < num_states<G>; ++i) sum += rates[i] * costate[i];
+  return sum;
 }
 
 /// The step in [lowest, highest] that minimises the quadratic model of `h`, by coordinate descent.
@@ -66,9 +76,8 @@ EMP_HD void optimal_control(const Model<G>& model, T time, const T* state, const
   T least = 0;
   for (int iteration = 0; iteration < max_iterations; ++iteration) {
     for (int j = 0; j < count; ++j) u[offset + j] = D::variable(accepted[j] + step[j], j);
-    const auto rates = model.game.dynamics(D(time), x, u);
-    D hamiltonian = counts_cost ? model.game.running_cost(Player, D(time), x, u) : D(0);
-    for (int i = 0; i < num_states<G>; ++i) hamiltonian += rates[i] * costate[i];
+    const D hamiltonian =
+        detail::hamiltonian(model.game, Player, D(time), x, u, costate, counts_cost);
 
     if (iteration > 0 && hamiltonian.value.value > least) {
       for (int j = 0; j < count; ++j) step[j] /= 2;

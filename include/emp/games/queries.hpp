@@ -23,12 +23,14 @@ struct Points {
   Rows<const T> states;
 };
 
-/// Each player's control that minimises costate·f + l, or costate·f where `ignores_cost` is set.
+/// Each player's control that minimises costate·f + l. Where the value of the player's `danger` jet
+/// is above `threshold`, it minimises that jet's gradient times f instead.
 template <class T>
 struct OptimalControls {
   Points<T> at;
   PlayerRows<const T> costates;
-  PlayerRows<const bool> ignores_cost;  ///< May be null.
+  PlayerRows<const T> danger;  ///< May be null.
+  T threshold = 0;
   Rows<T> controls;
 };
 

@@ -32,15 +32,20 @@ class Optimiser {
   void step(const std::vector<Tensor>& gradients, const Tensor& learning_rate);
 
  private:
-  void step_muon(const std::vector<Tensor>& gradients, const Tensor& learning_rate);
+  struct State {
+    MlpShape shape;
+    Tensor parameters;
+    Tensor mean;
+    Tensor square;
+    Tensor count;
+    Tensor momentum;  ///< Muon's. Undefined without it.
+  };
+
+  void step_network(const State& state, const Tensor& gradient, const Tensor& learning_rate) const;
 
   OptimiserOptions options_;
-  MlpShape shape_;
   std::vector<Tensor> parameters_;
-  std::vector<Tensor> means_;
-  std::vector<Tensor> squares_;
-  Tensor count_;
-  Tensor momentum_;
+  std::vector<State> states_;
 };
 
 }  // namespace emp

@@ -66,8 +66,9 @@ void EmpLearner::train_pinn() {
                     .penalty_steps = static_cast<int>(training.penalty_ramp * training.steps)};
   if (settings_.rollouts.enabled) {
     stage.refresh = [&] {
-      const Rollouts rollouts = sampler.play(networks_);
-      return rollouts.on_policy(rollout_rows(rollouts.played.nodes(), rollouts.labels));
+      return sampler.sample(networks_, [](const Rollouts& rollouts) {
+        return rollout_rows(rollouts.played.nodes(), rollouts.labels);
+      });
     };
   }
   if (training.validation_starts > 0)

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <ATen/ops/where.h>
-
 namespace emp {
 
 EmpNetworks EmpNetworks::make(const std::shared_ptr<const Game>& game,
@@ -27,11 +25,9 @@ std::vector<Mlp> EmpNetworks::all() const {
 
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
                         const Tensor& safety_jets, const ControlSettings& settings) {
-  if (!settings.safety_branch) return optimal_controls(game, at, cost_jets.slice(2, jet::gradient));
-  const Tensor is_unsafe =
-      safety_jets.slice(2, jet::value, jet::value + 1).gt(settings.safety_threshold);
-  return optimal_controls(
-      game, at, at::where(is_unsafe, safety_jets, cost_jets).slice(2, jet::gradient), is_unsafe);
+  return optimal_controls(game, at, cost_jets.slice(2, jet::gradient),
+                          settings.safety_branch ? safety_jets : Tensor(),
+                          settings.safety_threshold);
 }
 
 EmpPolicy::EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,

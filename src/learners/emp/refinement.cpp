@@ -40,11 +40,11 @@ Batch coarse_rows(const GameInfo& info, const EmpSettings& settings, const EmpNe
     values.select(1, -1).copy_(by_node(labels.select(2, jet::value)).select(1, -1));
     return as_labels(coarse_correction(values, bellman, settings.refinement.restriction));
   };
-  return rollouts.on_policy(rollout_rows(
+  return rollout_rows(
       played.nodes(0, played.grid.periods + 1, 2),
       {correction(networks.cost, rollouts.labels.cost_to_go, {.costs = by_node(terms.costs)}),
        correction(networks.safety, rollouts.labels.worst_constraint,
-                  {.floors = by_node(terms.worst_constraints)})}));
+                  {.floors = by_node(terms.worst_constraints)})});
 }
 
 /// The fine periods of the rollouts. Their labels keep the sweep's gradients, without which the
@@ -69,7 +69,7 @@ Batch fine_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetw
   rows.add("next.state", next.values);
   rows.add("next.period_cost", terms.costs);
   rows.add("next.period_constraint", terms.worst_constraints);
-  return rollouts.on_policy(rows);
+  return rows;
 }
 
 LossTerm correction_loss(const std::string& name, const std::string& branch) {
@@ -130,26 +130,30 @@ void EmpLearner::refine() {
 void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler) {
   const RefinementSettings& refinement = settings_.refinement;
   const EmpNetworks current = networks_.frozen();
-  trainer_.run(
-      {.name = "correction",
-       .schedule = {.steps = refinement.correction_steps,
-                    .learning_rate = correction_learning_rate},
-       .networks = corrections.all(),
-       .refresh =
-           [&] { return coarse_rows(game_->info(), settings_, current, sampler.play(current)); },
-       .refresh_every = refinement.plan.every,
-       .batch =
-           [&](const Batch& rows) {
-             return batches_.build(corrections, {.rollout_states = refinement.plan.states}, rows);
-           },
-       .losses = {correction_loss("correction", "cost"),
-                  correction_loss("safety_correction", "safety")}});
+  trainer_.run({.name = "correction",
+                .schedule = {.steps = refinement.correction_steps,
+                             .learning_rate = correction_learning_rate},
+                .networks = corrections.all(),
+                .refresh =
+                    [&] {
+                      return sampler.sample(current, [&](const Rollouts& rollouts) {
+                        return coarse_rows(game_->info(), settings_, current, rollouts);
+                      });
+                    },
+                .refresh_every = refinement.plan.every,
+                .batch =
+                    [&](const Batch& rows) {
+                      return batches_.build(corrections, {.rollout_states = refinement.plan.states},
+                                            rows);
+                    },
+                .losses = {correction_loss("correction", "cost"),
+                           correction_loss("safety_correction", "safety")}});
 }
 
 void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle) {
   const RefinementSettings& refinement = settings_.refinement;
-  const EmpNetworks uncorrected = networks_.frozen();
-  const EmpNetworks fitted = corrections.frozen();
+  const EmpNetworks current = networks_.frozen();
+  const EmpNetworks fitted_corrections = corrections.frozen();
   Stage stage = pinn_stage(refinement.plan);
   stage.name = "smoothing";
   stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).hold.duration));
@@ -160,7 +164,9 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
       .final_learning_rate = settings_.training.final_learning_rate,
       .warmup_steps = warmup_steps};
   stage.refresh = [&] {
-    return fine_rows(game_->info(), settings_, uncorrected, fitted, sampler.play(networks_));
+    return sampler.sample(networks_, [&](const Rollouts& rollouts) {
+      return fine_rows(game_->info(), settings_, current, fitted_corrections, rollouts);
+    });
   };
   trainer_.run(stage);
 }

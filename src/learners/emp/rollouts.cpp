@@ -4,11 +4,35 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
 
 #include "emp/sim/opponents.hpp"
 
 namespace emp {
+namespace {
+
+/// On the CPU a thread plays this many from start to end. It is fixed, so that the order of the
+/// rows does not depend on the thread count.
+constexpr int64_t trajectories_a_part = 32;
+
+int64_t row_dimension(std::string_view name) {
+  return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
+}
+
+Batch join_rows(const std::vector<Batch>& parts) {
+  if (parts.size() == 1) return parts.front();
+  Batch joined;
+  for (const auto& [name, first] : parts.front()) {
+    std::vector<Tensor> tensors;
+    tensors.reserve(parts.size());
+    for (const Batch& part : parts) tensors.push_back(part[name]);
+    joined.add(name, at::cat(tensors, row_dimension(name)));
+  }
+  return joined;
+}
+
+}  // namespace
 
 PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
                          Multiplier multiplier) {
@@ -34,10 +58,8 @@ Batch rollout_rows(const States& at, const Labels& labels) {
 
 Batch take_rows(const Batch& rows, const Tensor& indices) {
   Batch taken;
-  for (const auto& [name, tensor] : rows) {
-    const bool is_by_player = !name.ends_with(".time") && !name.ends_with(".state");
-    taken.add(name, tensor.index_select(is_by_player ? 1 : 0, indices));
-  }
+  for (const auto& [name, tensor] : rows)
+    taken.add(name, tensor.index_select(row_dimension(name), indices));
   return taken;
 }
 
@@ -71,12 +93,26 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       highest_controls_(to_tensor(game_->info().controls.upper).to(sweep_.penalty_share.options())),
       step_(clock.step()) {}
 
-Rollouts RolloutSampler::play(const EmpNetworks& networks) const {
+Batch RolloutSampler::sample(const EmpNetworks& networks,
+                             const std::function<Batch(const Rollouts&)>& make_rows) const {
   const EmpPolicy policy(game_, networks, control_);
+  const int64_t size = step_.is_cpu() ? trajectories_a_part : trajectories_;
+  const std::vector<Tensor> starts = starts_.draw(trajectories_, step_).split(size);
+  const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
+  std::vector<Batch> parts(starts.size());
+  for_each_part(step_, std::ssize(parts), [&](int64_t i) {
+    const Rollouts rollouts = play(policy, starts[i], deviations[i]);
+    parts[i] = rollouts.on_policy(make_rows(rollouts));
+  });
+  return join_rows(parts);
+}
+
+Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
+                              const Tensor& deviations) const {
   Tensor ends;
   Tensor efforts;
   if (deviating_share_ > 0) {
-    const std::vector<Tensor> draws = deviations_.draw(trajectories_, step_).split(1, 1);
+    const std::vector<Tensor> draws = deviations.split(1, 1);
     ends = (draws[2] * (draws[0] < deviating_share_)).flatten();
     efforts = at::where((draws[1] < 0.5) == is_second_players_, draws[3], 1);
   }
@@ -89,7 +125,7 @@ Rollouts RolloutSampler::play(const EmpNetworks& networks) const {
                                .clamp(lowest_controls_, highest_controls_);
     return at::where((at.times < ends).unsqueeze(1), deviant, controls);
   });
-  Trajectories played = simulate(*game_, self_play(law), starts_.draw(trajectories_, step_), grid_);
+  Trajectories played = simulate(*game_, self_play(law), starts, grid_);
   OutcomeTensors periods = period_outcomes(*game_, played, Derivatives::by_states);
   Labels labels = sweep_backward(*game_, played, periods, sweep_);
   return {std::move(played), std::move(periods), std::move(labels), ends};

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "emp/core/device.hpp"
 #include "emp/run/experiment.hpp"
 #include "support/support.hpp"
 
@@ -106,6 +107,16 @@ TEST(Emp, TheSameSeedRepeatsAndEverySettingHasAnEffect) {
         "losses.gradient_weights=uniform", "losses.reduction=sum"}) {
     EXPECT_FALSE(train_briefly({setting}).weights().allclose(usual, 0, 1e-5)) << setting;
   }
+}
+
+TEST(Emp, TheThreadCountDoesNotChangeTheResult) {
+  const Overrides settings{"training.steps=30",
+                           "refinement={cycles: 1, steps: 10, correction_steps: 10}"};
+  const Tensor alone = train("case2", settings).weights();
+  use_threads(3);
+  const Tensor together = train("case2", settings).weights();
+  use_threads(1);
+  EXPECT_TRUE(alone.equal(together));
 }
 
 TEST(Emp, BothBackendsLogTheSameLosses) {

@@ -41,9 +41,15 @@ class RolloutSampler {
   /// Plays from fresh starts. In `rollouts.deviating_share` of them one player at first makes less
   /// of an effort than the controller, or none, or the opposite, which leads to states off the
   /// equilibrium.
-  Rollouts play(const EmpNetworks& networks) const;
+  ///
+  /// `make_rows` turns rollouts into training rows. It is called for parts of them, on several
+  /// threads.
+  Batch sample(const EmpNetworks& networks,
+               const std::function<Batch(const Rollouts&)>& make_rows) const;
 
  private:
+  Rollouts play(const Controller& policy, const Tensor& starts, const Tensor& deviations) const;
+
   std::shared_ptr<const Game> game_;
   ControlSettings control_;
   SweepOptions sweep_;

@@ -24,7 +24,7 @@ struct NetworkSettings {
 
 struct TrainingSettings {
   int pretraining_steps = 0;
-  int steps = 10'000;
+  int steps = 14'000;
   double learning_rate = 2e-3;
   double final_learning_rate = 0;
   int warmup_steps = 200;
@@ -66,20 +66,20 @@ struct RefinementSettings {
   Restriction restriction = Restriction::doubled;
   int cycles = 3;
   int correction_steps = 100;
-  int steps = 1200;
-  double learning_rate = 5e-4;
+  int steps = 800;
+  double learning_rate = 2e-4;
   double cost_tolerance = 0.005;
 };
 
 struct LossWeights {
-  double residual = 0.05;
+  double residual = 0.01;
   double safety_residual = 0.01;
   double boundary = 0.05;
   double value = 0.1;
   double gradient = 1;
   double safety = 0.1;
   double safety_gradient = 0.01;
-  double bellman = 0.05;
+  double bellman = 0.02;
   double safety_bellman = 0.002;
   GradientWeights gradient_weights = GradientWeights::controls;
   double other_gradients = 0.1;
