@@ -12,7 +12,8 @@ network:
 profiles:
   fast:
     training: {steps: 20000, learning_rate: 4e-3, first_penalty: 1}
-    losses: {value: 0.42, residual: 0.005}
+    rollouts: {deviating_share: 0.2}
+    losses: {value: 0.55, other_gradients: 0.14, residual: 0.005}
   paper:
     losses: {boundary: 1500, value: 0.65, safety: 0.65, gradient: 0.45, safety_gradient: 0.45}
     refinement: {cycles: 15}

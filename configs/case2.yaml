@@ -11,9 +11,10 @@ network:
 
 profiles:
   fast:
-    training: {steps: 8000}
-    refinement: {steps: 1400, learning_rate: 5e-4}
+    training: {steps: 11000}
+    refinement: {steps: 2200, learning_rate: 5e-4}
     losses: {value: 0.2, other_gradients: 0.2, bellman: 0.5, residual: 0.003}
+    control: {safety_threshold: 5}
   paper:
     losses: {boundary: 6000, value: 2, safety: 2, gradient: 0.65, safety_gradient: 0.65}
     refinement: {cycles: 5}

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <ATen/cuda/CUDAGraph.h>
+#include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAException.h>
 #include <c10/cuda/CUDAGuard.h>
 
@@ -48,6 +49,8 @@ void on_side_stream(const std::function<void()>& work) {
 std::function<void()> capture(const std::function<void()>& work) {
   const auto graph = std::make_shared<at::cuda::CUDAGraph>();
   synchronise();
+  // Earlier graphs' memory cannot be reclaimed once capture has begun.
+  c10::cuda::CUDACachingAllocator::emptyCache();
   graph->capture_begin();
   try {
     work();

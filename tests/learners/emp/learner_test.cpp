@@ -81,7 +81,7 @@ TEST(Emp, TheResidualAloneFindsTheFeedbackEquilibrium) {
 TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
   const auto refined = [](const std::string& settings) {
     const Experiment experiment =
-        Experiment::from(test_config("case2", {"training.steps=600", settings}));
+        Experiment::from(test_config("case2", {"training.steps=1500", settings}));
     TrainingLog log;
     EmpLearner learner(experiment.game, experiment.emp, 0, at::kCPU, log);
     learner.train();
