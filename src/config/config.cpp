@@ -37,7 +37,8 @@ class Flattener {
       }
       add(key, root, root.Mark(), 0);
     } catch (const YAML::Exception& error) {
-      fail(error.mark, "not valid YAML: " + error.msg);
+      fail(error.mark, "not valid YAML: " + error.msg +
+                           ". Look for an open bracket or quote, and for tabs or no-break spaces");
     }
     return std::move(entries_);
   }
