@@ -29,7 +29,9 @@ class Objective {
         lowest_(to_tensor(game.info().controls.lower)),
         widths_(to_tensor(game.info().controls.upper) - lowest_) {}
 
-  Tensor first_point() const { return (played_.controls - lowest_) / widths_; }
+  /// Clamped, because a float on a bound can lie just outside it, where no step could match its
+  /// cost.
+  Tensor first_point() const { return ((played_.controls - lowest_) / widths_).clamp(0, 1); }
 
   struct Sample {
     Tensor costs;     ///< [N]

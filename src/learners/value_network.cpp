@@ -40,6 +40,7 @@ struct TensorFrame {
   Tensor features;
   double scale;
   double scale_rate;
+  int shared_states;
 
   int64_t rows() const { return num_players * at.size(); }
   int64_t inputs() const { return features.size(1); }
@@ -51,7 +52,8 @@ struct TensorFrame {
                            .inputs = static_cast<int>(inputs()),
                            .features = player_rows_of<const T>(features),
                            .scale = static_cast<T>(scale),
-                           .scale_rate = static_cast<T>(scale_rate)};
+                           .scale_rate = static_cast<T>(scale_rate),
+                           .shared_states = shared_states};
       const auto flat = [](const Tensor& x) {
         return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
       };
@@ -114,7 +116,8 @@ Tensor ValueNetwork::jets(const States& at) const {
               "expected one time and ", game_->info().num_states(), " states a row, on ",
               features_.device());
   const TensorFrame frame{at, features_, form_.scale,
-                          form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0};
+                          form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0,
+                          networks_.size() == 1 ? game_->info().num_states() / 2 : 0};
   const Tensor inputs = frame.encode();
   const Tensor network_jets = networks_.size() == 1
                                   ? networks_[0].jets(inputs)

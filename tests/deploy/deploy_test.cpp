@@ -86,6 +86,7 @@ void expect_export_to_match(const std::string& name, const Overrides& overrides)
   States at = random_states(run.experiment.game->info(), 40);
   at = {at.times * 1.1,
         at.values * 1.05};  // Some are past the horizon, and some outside the domain.
+  at.values[0].fill_(1);    // A tie, in a symmetric game.
   const Tensor points = at::cat({at.times.unsqueeze(1), at.values}, 1);
   const auto folder = scratch_folder() / name;
   std::filesystem::create_directory(folder);

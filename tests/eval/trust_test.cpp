@@ -71,6 +71,17 @@ TEST(NashCheck, FindsTheClosedFormGainAgainstAnIdleOpponent) {
                        to_tensor(std::vector{0.5, 0.5}, {2, 1}), 1e-6));
 }
 
+TEST(NashCheck, DescendsFromControlsThatRoundingPutsOutsideTheirBounds) {
+  const auto game = test_game("linear_quadratic", {"game.controls.u=[-0.1, 0.1]"});
+  // Each should push with -0.1 throughout, and does so only for the first half.
+  const FeedbackLaw law([](const States& at) {
+    return (at.times < 0.5).to(at::kDouble).unsqueeze(1).repeat({1, 2}) * -0.101;
+  });
+  const Trajectories played = simulate(*game, self_play(law), to_tensor(std::vector{1.0}, {1, 1}),
+                                       TimeGrid::covering(1, 0.1, 0.1));
+  EXPECT_GT(best_response_gains(*game, played, nullptr).min().item<double>(), 0.09);
+}
+
 TEST(Noise, ItsSpreadDoesNotDependOnTheControlPeriodAndStraysAreCounted) {
   const auto game = test_game("linear_quadratic", {"game.domain.x=[-0.1, 0.1]"});
   const Tensor starts = to_tensor(std::vector(4000, 0.0), {-1, 1});

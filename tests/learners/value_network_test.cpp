@@ -68,6 +68,16 @@ TEST(ValueNetwork, SymmetricPlayersShareOneNetwork) {
                        1e-14));
 }
 
+TEST(ValueNetwork, AnExactTieIsSeenAsASmallLeadForTheFirstPlayer) {
+  const auto game = test_game("case1");
+  const ValueNetwork network(game, {}, Backend::fused, {}, RandomStream(Purpose::weights),
+                             at::kDouble);
+  const Tensor time = to_tensor(std::vector{0.5});
+  const Tensor tie = to_tensor(std::vector<double>{17, 20, 17, 20}, {1, 4});
+  const Tensor lead = 0.0025 * to_tensor(std::vector<double>{90, 17, -90, -17});
+  EXPECT_TRUE(is_close(network.jets({time, tie}), network.jets({time, tie + lead}), 1e-12));
+}
+
 TEST(ValueNetwork, UnequalPlayersHaveTheirOwnAndAnglesWrap) {
   const auto game = test_game("lopsided");
   const ValueNetwork network = make_network(game);

@@ -168,7 +168,8 @@ struct Controller {
         .inputs = Shape.inputs,
         .features = {branch.features, Shape.inputs * feature::columns, feature::columns},
         .scale = branch.scale,
-        .scale_rate = branch.meets_terminal_cost ? static_cast<float>(-branch.scale / horizon) : 0};
+        .scale_rate = branch.meets_terminal_cost ? static_cast<float>(-branch.scale / horizon) : 0,
+        .shared_states = branch.parameters[0] == branch.parameters[1] ? num_states<G> / 2 : 0};
     std::array<float, Shape.inputs> inputs{};
     std::array<float, 1 + Shape.inputs> outputs{};
     FrameRow<float, FramePass::encode>{frame, {}, {inputs.data()}}(player);

@@ -27,6 +27,7 @@ struct Frame {
   PlayerRows<const T> features;
   T scale = 1;  ///< The MLP's output is multiplied by `scale + scale_rate * t`.
   T scale_rate = 0;
+  int shared_states = 0;  ///< Each player's number of states, if the players share the network.
 };
 
 enum class FramePass : std::uint8_t {
@@ -50,6 +51,8 @@ struct FrameRow {
     const T* __restrict in = source[row];
     T* __restrict out = target[row];
 
+    const T lead = Pass == FramePass::encode ? tie_break(state) : 0;
+
     if constexpr (Pass == FramePass::add_jets) {
       out[jet::value] += scale * in[0];
       out[jet::time] += frame.scale_rate * in[0];
@@ -66,6 +69,8 @@ struct FrameRow {
       };
       if constexpr (Pass == FramePass::encode) {
         out[input] = is_sine ? std::sin(argument()) : argument();
+        if (lead != 0 && slot != jet::time)
+          out[input] += slot - jet::gradient < frame.shared_states ? lead : -lead;
       } else {
         const T slope = scale * recipe[feature::scale] * (is_sine ? std::cos(argument()) : 1);
         if constexpr (Pass == FramePass::add_jets) {
@@ -75,6 +80,15 @@ struct FrameRow {
         }
       }
     }
+  }
+
+  /// Players who share a network would mirror each other for ever from identical states. So there,
+  /// both see the first player ahead by this much in each scaled input.
+  EMP_HD T tie_break(const T* state) const {
+    for (int i = 0; i < frame.shared_states; ++i) {
+      if (state[i] != state[frame.shared_states + i]) return 0;
+    }
+    return frame.shared_states > 0 ? T(0.005) : 0;
   }
 };
 
