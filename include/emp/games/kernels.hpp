@@ -112,9 +112,7 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   const auto watch_constraints = [&](const D& time, const StateOf<G, D>& x) {
     for (int player = 0; player < num_players; ++player) {
       D& worst = results[layout.worst_constraint(player)];
-      // The test needs no derivatives, so the compiler computes them only for a new worst.
-      if (!(worst.value > model.constraint(player, time, x).value))
-        worst = model.constraint(player, time, x);
+      worst = max(worst, model.constraint(player, time, x));
       if constexpr (num_constraints<G> > 0) {
         const auto gaps = model.game.gaps(player, time, x);
         for (int k = 0; k < num_constraints<G>; ++k) {
