@@ -81,13 +81,15 @@ TEST(Emp, TheResidualAloneFindsTheFeedbackEquilibrium) {
 TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
   const auto refined = [](const std::string& settings) {
     const Experiment experiment =
-        Experiment::from(test_config("case2", {"training.steps=1500", settings}));
+        Experiment::from(test_config("lopsided", {"training={steps: 300, validation_starts: 64}",
+                                                  "losses.bellman=0.5", settings}));
     TrainingLog log;
     EmpLearner learner(experiment.game, experiment.emp, 0, at::kCPU, log);
     learner.train();
     return learner.refinement().value_or(RefinementSummary());
   };
-  const RefinementSummary useful = refined("refinement={cycles: 2, steps: 300}");
+  const RefinementSummary useful =
+      refined("refinement={cycles: 2, steps: 300, learning_rate: 1e-3}");
   EXPECT_GE(useful.accepted_cycles, 1);
   EXPECT_LT(useful.residual_after, 0.8 * useful.residual_before);
   const RefinementSummary wild = refined("refinement={cycles: 1, steps: 20, learning_rate: 1}");
