@@ -11,10 +11,11 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace emp::bench::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-static double fma_loop(std::int64_t iterations) {
+double fma_loop(std::int64_t iterations) {
   constexpr hn::ScalableTag<float> d;
   constexpr int chains = 12;  // More than latency times ports, and within 16 registers.
   const auto factor = hn::Set(d, 1 / static_cast<float>(iterations + 1));
@@ -30,8 +31,9 @@ static double fma_loop(std::int64_t iterations) {
   return 2.0 * chains * static_cast<double>(hn::Lanes(d) * iterations);
 }
 
-static const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
+}  // namespace
 }  // namespace emp::bench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

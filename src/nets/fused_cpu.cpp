@@ -15,11 +15,12 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace emp::fused::cpu::HWY_NAMESPACE {
+namespace {
 
 /// Runs forward on tiles [begin, end) if `cotangents` is null, and backward otherwise.
 template <class T, Activation Sigma>
-static void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
-                           T* result) {
+void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
+                    T* result) {
   thread_local hwy::AlignedVector<T> workspace;
   workspace.resize(
       std::max<std::size_t>(workspace.size(), Tile<T, Sigma>::workspace_size(pass.shape)));
@@ -35,8 +36,7 @@ static void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, cons
 }
 
 template <class T>
-static void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
-                      T* result) {
+void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents, T* result) {
   switch (pass.shape.activation) {
     case Activation::tanh:
       return run_tiles_with<T, Activation::tanh>(pass, begin, end, cotangents, result);
@@ -47,6 +47,7 @@ static void run_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* 
   }
 }
 
+}  // namespace
 }  // namespace emp::fused::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

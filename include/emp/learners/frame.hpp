@@ -45,41 +45,50 @@ struct FrameRow {
   EMP_HD void operator()(int64_t row) const {
     const int player = row < frame.points ? 0 : 1;
     const int64_t point = row - player * frame.points;
-    const T time = *frame.at.times[point];
-    const T* state = frame.at.states[point];
+    if constexpr (Pass == FramePass::encode) {
+      encode(player, *frame.at.times[point], frame.at.states[point], target[row]);
+    } else {
+      map_jet(player, *frame.at.times[point], frame.at.states[point], source[row], target[row]);
+    }
+  }
+
+  EMP_HD void encode(int player, T time, const T* state, T* __restrict out) const {
+    const T lead = tie_break(state);
+    for (int input = 0; input < frame.inputs; ++input) {
+      const T* recipe = frame.features(player, input);
+      const int index = static_cast<int>(recipe[feature::slot]) - jet::gradient;
+      const T scaled = argument(recipe, time, state);
+      out[input] = recipe[feature::is_sine] != 0 ? std::sin(scaled) : scaled;
+      if (lead != 0 && index >= 0) out[input] += index < frame.shared_states ? lead : -lead;
+    }
+  }
+
+  EMP_HD void map_jet(int player, T time, const T* state, const T* __restrict in,
+                      T* __restrict out) const {
     const T scale = frame.scale + frame.scale_rate * time;
-    const T* __restrict in = source[row];
-    T* __restrict out = target[row];
-
-    const T lead = Pass == FramePass::encode ? tie_break(state) : 0;
-
     if constexpr (Pass == FramePass::add_jets) {
       out[jet::value] += scale * in[0];
       out[jet::time] += frame.scale_rate * in[0];
-    } else if constexpr (Pass == FramePass::pull_back) {
+    } else {
       out[0] = scale * in[jet::value] + frame.scale_rate * in[jet::time];
     }
     for (int input = 0; input < frame.inputs; ++input) {
       const T* recipe = frame.features(player, input);
       const int slot = static_cast<int>(recipe[feature::slot]);
-      const bool is_sine = recipe[feature::is_sine] != 0;
-      const auto argument = [&] {
-        return recipe[feature::scale] * (slot == jet::time ? time : state[slot - jet::gradient]) +
-               recipe[feature::offset];
-      };
-      if constexpr (Pass == FramePass::encode) {
-        out[input] = is_sine ? std::sin(argument()) : argument();
-        if (lead != 0 && slot != jet::time)
-          out[input] += slot - jet::gradient < frame.shared_states ? lead : -lead;
+      const T slope = scale * recipe[feature::scale] *
+                      (recipe[feature::is_sine] != 0 ? std::cos(argument(recipe, time, state)) : 1);
+      if constexpr (Pass == FramePass::add_jets) {
+        out[slot] += slope * in[1 + input];
       } else {
-        const T slope = scale * recipe[feature::scale] * (is_sine ? std::cos(argument()) : 1);
-        if constexpr (Pass == FramePass::add_jets) {
-          out[slot] += slope * in[1 + input];
-        } else {
-          out[1 + input] = slope * in[slot];
-        }
+        out[1 + input] = slope * in[slot];
       }
     }
+  }
+
+  EMP_HD static T argument(const T* recipe, T time, const T* state) {
+    const int slot = static_cast<int>(recipe[feature::slot]);
+    return recipe[feature::scale] * (slot == jet::time ? time : state[slot - jet::gradient]) +
+           recipe[feature::offset];
   }
 
   /// Players who share a network would mirror each other for ever from identical states. So there,
