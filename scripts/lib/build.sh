@@ -29,8 +29,8 @@ configure() {
     [[ -d $prefix ]] || die "there is no kit. Run 'scripts/gpu_check --pack' on a machine with a network."
     options+=(-DCMAKE_PREFIX_PATH="$prefix;$(python3 -c 'import torch; print(torch.utils.cmake_prefix_path)')"
       -DEMP_CUDA="$(python3 -c 'import torch; print(torch.version.cuda is not None)')"
-      -DCMAKE_CXX_STANDARD_LIBRARIES="$prefix/lib/libstdc++.so.6"
-      -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,$prefix/lib"
+      -DCMAKE_CXX_STANDARD_LIBRARIES="\"$prefix/lib/libstdc++.so.6\""
+      -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,'$prefix/lib'"
       -DEMP_WARNINGS_AS_ERRORS=OFF)
   else
     local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
