@@ -188,7 +188,7 @@ std::string export_header(const StoredRun& run, const std::string& name) {
       arg("safety_branch", run.experiment.emp.control.safety_branch));
 
   const std::span controls(info.control_names);
-  const auto split = static_cast<std::size_t>(std::ranges::count(info.control_owners, 0));
+  const auto split = static_cast<std::size_t>(info.num_controls(0));
   // Its own namespace lets the header stand beside the library, and beside other exports.
   return fmt::format(preamble, arg("game", info.name), arg("name", name),
                      arg("states", fmt::format("{}", fmt::join(info.state_names, ", "))),

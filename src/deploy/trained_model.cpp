@@ -28,7 +28,7 @@ TrainedModel::TrainedModel(const StoredRun& run)
       floats_(to_tensor({}, 0).to(at::kFloat)) {}
 
 int TrainedModel::num_controls(int player) const {
-  return static_cast<int>(std::ranges::count(game_->info().control_owners, seat_of(player)));
+  return game_->info().num_controls(seat_of(player));
 }
 
 void TrainedModel::answer(int player, std::span<const double> times, std::span<const double> states,

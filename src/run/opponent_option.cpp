@@ -37,7 +37,7 @@ void check_script(const Script& script, const GameInfo& info, const std::string&
 /// The second player's controls from a file like `trajectories.csv`: [K, N or 1, u].
 Tensor read_recording(const std::string& file, const GameInfo& info, const TimeGrid& grid,
                       int64_t starts) {
-  const auto first_control = std::ranges::count(info.control_owners, 0);
+  const int first_control = info.num_controls(0);
   std::vector<std::string> columns{"start", "t"};
   columns.insert(columns.end(), info.control_names.begin() + first_control,
                  info.control_names.end());

@@ -13,7 +13,7 @@ namespace {
 Tensor joint_controls(const GameInfo& info, const Seats& seats, const States& at) {
   Tensor first = seats[0]->controls(at);
   if (seats[0] == seats[1]) return first;
-  const int64_t split = std::ranges::count(info.control_owners, 0);
+  const int64_t split = info.num_controls(0);
   return at::cat({first.slice(1, 0, split), seats[1]->controls(at).slice(1, split)}, 1);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <string>
@@ -40,6 +41,9 @@ struct GameInfo {
 
   int num_states() const { return static_cast<int>(state_names.size()); }
   int num_controls() const { return static_cast<int>(control_names.size()); }
+  int num_controls(int player) const {
+    return static_cast<int>(std::ranges::count(control_owners, player));
+  }
   int num_constraints() const { return static_cast<int>(constraint_names.size()); }
   OutcomeLayout outcome_layout() const { return {num_states()}; }
   int num_directions(Derivatives derivatives) const {
