@@ -30,13 +30,15 @@ function(emp_add_device_code_check nvcc host_sources)
     list(APPEND binaries "${name}.fatbin")
   endforeach()
 
-  file(REAL_PATH "${nvcc}" nvcc)
-  cmake_path(GET nvcc PARENT_PATH toolkit_bin)
+  # The nvcc on PATH may be a wrapper far from the toolkit, so it is asked where its headers are.
+  execute_process(COMMAND "${nvcc}" -ccbin "${CMAKE_CXX_COMPILER}" --dryrun -x cu -E /dev/null
+    ERROR_VARIABLE plan COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH " INCLUDES=\"-I([^\"]+)\"" match "${plan}")
+  set(toolkit_headers "${CMAKE_MATCH_1}")
   add_library(emp_device_code OBJECT EXCLUDE_FROM_ALL ${host_sources} ${binaries})
   target_link_libraries(emp_device_code PRIVATE emp::emp)
   target_include_directories(emp_device_code PRIVATE "${PROJECT_SOURCE_DIR}/src")
-  target_include_directories(emp_device_code SYSTEM PRIVATE
-    "${toolkit_bin}/../include" "${toolkit_bin}/../targets/x86_64-linux/include")
+  target_include_directories(emp_device_code SYSTEM PRIVATE ${toolkit_headers})
   target_compile_definitions(emp_device_code PRIVATE EMP_WITH_CUDA C10_CUDA_NO_CMAKE_CONFIGURE_FILE)
   emp_compile_options(emp_device_code)
 endfunction()
