@@ -15,6 +15,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 # The build tree mirrors an installation, so apps find the shipped configs the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
@@ -33,10 +36,16 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
+# plotly's Python package holds the script that draws the reports.
+file(GLOB plotly_folders "$ENV{EMP_PLOTLY_PREFIX}/lib/python3*/site-packages/plotly/package_data")
+find_file(EMP_PLOTLY plotly.min.js HINTS ${plotly_folders} REQUIRED)
+configure_file("${EMP_PLOTLY}" share/emp/plotly.min.js COPYONLY)
+
 include(cmake/EmpTargets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps)
+include(cmake/EmpInstall.cmake)
 if(EMP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -12,9 +12,6 @@
 namespace emp {
 namespace {
 
-constexpr int failed_run = 1;
-constexpr int bad_input = 2;
-
 /// By default glibc hands a step's tensors back to the system, and the next step then spends a
 /// fifth of its time in page faults.
 void keep_freed_memory() {
@@ -34,24 +31,41 @@ CommandLine::CommandLine(const std::string& name, const std::string& description
   app.add_flag("--quiet", is_quiet_, "Print only results, warnings and errors");
 }
 
-void CommandLine::add_config() {
-  app.add_option("--config", options.config, "A YAML file, or the name of a shipped config")
-      ->required()
+CLI::Option* CommandLine::add_config() {
+  return app.add_option("--config", options.config, "A YAML file, or the name of a shipped config")
       ->type_name("FILE");
 }
 
-void CommandLine::add_starts() {
+void CommandLine::add_training(const std::string& methods) {
+  add_config();
+  add_setting("--method", "method", "NAME", methods);
+  add_setting("--profile", "profile", "NAME", "fast or paper [fast]");
+  app.add_option("--resume", options.resume,
+                 "Continue that run. 'auto' starts, continues or leaves the one that the other "
+                 "options name")
+      ->type_name("RUN|auto");
+}
+
+void CommandLine::add_starts(const std::string& otherwise) {
   app.add_option("--starts", options.starts,
-                 "A CSV file with a column for each state [the test starts]")
+                 "A CSV file with a column for each state [" + otherwise + "]")
       ->type_name("FILE");
 }
 
-void CommandLine::add_run_options() {
+void CommandLine::add_out() {
   app.add_option("--out", options.out, "A new or empty folder for the results")
       ->type_name("FOLDER");
+}
+
+void CommandLine::add_settings() {
   app.add_option("--set", options.settings, "Change a setting; may be repeated")
       ->type_name("SECTION.KEY=VALUE")
       ->allow_extra_args(false);
+}
+
+void CommandLine::add_run_options() {
+  add_out();
+  add_settings();
   add_setting("--seed", "seed", "INT", "The seed of all random draws but the test starts [0]");
 }
 
@@ -70,7 +84,7 @@ void CommandLine::add_setting(const std::string& flag, const std::string& key,
 }
 
 int CommandLine::run(int argc, char** argv,
-                     const std::function<std::string(const CommandOptions&)>& command) {
+                     const std::function<Reply(const CommandOptions&)>& command) {
   const auto fail = [&](std::string_view why, int status) {
     std::cerr << app.get_name() << ": error: " << why << '\n';
     return status;
@@ -81,10 +95,13 @@ int CommandLine::run(int argc, char** argv,
     spdlog::set_default_logger(spdlog::stderr_color_mt(app.get_name()));
     spdlog::set_pattern("%^%l%$: %v");
     spdlog::set_level(is_quiet_ ? spdlog::level::warn : spdlog::level::info);
-    std::cout << command(options);
-    return 0;
+    const Reply reply = command(options);
+    std::cout << reply.text;
+    return reply.status;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input;
+  } catch (const Interrupted& error) {
+    return fail(error.what(), 128 + error.signal);
   } catch (const InputError& error) {
     return fail(error.what(), bad_input);
   } catch (const c10::Error& error) {

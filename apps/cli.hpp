@@ -15,9 +15,13 @@ class CommandLine {
   /// With `--threads`, `--device`, `--quiet`, `--help` and `--version`.
   CommandLine(const std::string& name, const std::string& description);
 
-  void add_config();
+  CLI::Option* add_config();
   void add_run();
-  void add_starts();
+  void add_out();
+  void add_settings();
+  /// `--config`, `--method`, `--profile` and `--resume`.
+  void add_training(const std::string& methods);
+  void add_starts(const std::string& otherwise = "the test starts");
   /// An option that stands for `--set key=VALUE`.
   void add_setting(const std::string& flag, const std::string& key, const std::string& type,
                    const std::string& description);
@@ -25,8 +29,8 @@ class CommandLine {
   void add_run_options();
 
   /// Parses the arguments, prints what `command` returns, and gives the exit status: 2 for bad
-  /// input and 1 for a failed run.
-  int run(int argc, char** argv, const std::function<std::string(const CommandOptions&)>& command);
+  /// input, 1 for a failed run, and 128 plus the signal's number for an interrupted one.
+  int run(int argc, char** argv, const std::function<Reply(const CommandOptions&)>& command);
 
   CLI::App app;
   CommandOptions options;

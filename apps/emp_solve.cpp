@@ -2,8 +2,9 @@
 
 int main(int argc, char** argv) {
   emp::CommandLine cli("emp_solve", "Solves a game from given starts with a classical solver.");
-  cli.add_config();
-  cli.app.add_option("--solver", "The solver [bvp]")->check(CLI::IsMember({"bvp"}));
+  cli.add_config()->required();
+  cli.app.add_option("--solver", cli.options.solver, "The solver [bvp]")
+      ->check(CLI::IsMember({"bvp", "ilq", "levelset"}));
   cli.add_starts();
   cli.add_run_options();
   return cli.run(argc, argv, emp::solve_game);

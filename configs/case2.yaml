@@ -9,12 +9,13 @@ game:
 network:
   cost_scale: 20
 
-profiles:
-  fast:
-    training: {steps: 11000}
-    refinement: {steps: 2200, learning_rate: 5e-4}
-    losses: {value: 0.2, other_gradients: 0.2, bellman: 0.5, residual: 0.003}
-    control: {safety_threshold: 5}
-  paper:
-    losses: {boundary: 6000, value: 2, safety: 2, gradient: 0.65, safety_gradient: 0.65}
-    refinement: {cycles: 5}
+methods:
+  emp:
+    profiles:
+      fast:
+        training: {steps: 11000, first_penalty: 0.01, penalty_ramp: 0.3}
+        refinement: {steps: 2200, learning_rate: 5e-4}
+        losses: {value: 0.2, other_gradients: 0.2, bellman: 0.5, residual: 0.003}
+      paper:
+        losses: {boundary: 6000, value: 2, safety: 2, gradient: 0.65, safety_gradient: 0.65}
+        refinement: {cycles: 5}

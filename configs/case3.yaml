@@ -9,14 +9,19 @@ game:
 bvp:
   seed_steps: 100  # The drones close slowly, so a coarse descent still sees their encounter.
 
+ilq:
+  step: 0.05
+
 network:
   cost_scale: 300
 
-profiles:
-  fast:
-    losses: {value: 0.05}
-    control: {safety_threshold: 5}  # Below that, evading by B costs less and is as safe.
-  paper:
-    residual: {states: 40000}
-    losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
-    refinement: {cycles: 80}
+methods:
+  emp:
+    profiles:
+      fast:
+        training: {first_penalty: 0.01, penalty_ramp: 0.3}
+        losses: {value: 0.05}
+      paper:
+        residual: {states: 40000}
+        losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
+        refinement: {cycles: 80}

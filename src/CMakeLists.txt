@@ -1,6 +1,7 @@
 add_library(emp_headers INTERFACE)
 add_library(emp::headers ALIAS emp_headers)
-target_include_directories(emp_headers INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(emp_headers INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
 target_compile_features(emp_headers INTERFACE cxx_std_20)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
@@ -33,3 +34,6 @@ list(TRANSFORM runtime APPEND ".hpp")
 emp_embed_sources(emp runtime ${runtime})
 
 emp_add_games(emp_games ${cases})
+add_library(emp::games ALIAS emp_games)
+set_target_properties(emp_games PROPERTIES EXPORT_NAME games)
+set_target_properties(emp_headers PROPERTIES EXPORT_NAME headers)

@@ -1,14 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-emp_add_games(emp_test_games support/test_games.cpp)
+emp_add_games(emp_test_games support/test_games.cpp support/zero_sum_games.cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(emp_tests ${sources} support/support.cpp)
+add_executable(emp_tests ${sources} support/support.cpp support/brief_runs.cpp support/closed_forms.cpp
+  ../examples/crosswalk/safety_floor.cpp)
 target_include_directories(emp_tests PRIVATE . "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(emp_tests PRIVATE emp_games emp_test_games emp::emp hwy::hwy GTest::gtest)
-add_dependencies(emp_tests emp_train emp_eval emp_solve emp_export)
-target_compile_definitions(emp_tests PRIVATE EMP_COMPILER="${CMAKE_CXX_COMPILER}")
+add_dependencies(emp_tests ${EMP_APPS})
+target_compile_definitions(emp_tests PRIVATE
+  EMP_COMPILER="${CMAKE_CXX_COMPILER}" EMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 emp_compile_options(emp_tests)
 gtest_discover_tests(emp_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 

@@ -47,7 +47,7 @@ Job operation(const MlpShape& shape, Backend backend, int64_t rows, at::Device d
   const auto options = at::TensorOptions(device).dtype(at::kFloat);
   const RandomStream random(Purpose::checks);
   const Mlp network(shape, backend, random, options);
-  const Box cube{std::vector(1 + shape.inputs, -1.0), std::vector(1 + shape.inputs, 1.0)};
+  const Box cube = Box::cube(1 + shape.inputs, -1, 1);
   const Tensor cotangents = sample_box(cube, random, rows).to(options);
   const Tensor inputs = cotangents.slice(1, 1).contiguous();
   return
@@ -99,12 +99,13 @@ std::string operation_table(at::Device device, int threads) {
 Job training(const Experiment& experiment, Backend backend, int steps, at::Device device) {
   EmpSettings settings = experiment.emp;
   settings.network.backend = backend;
-  settings.training.steps = steps;
+  settings.training.schedule.steps = steps;
   // The reference is LibTorch as it is usually run.
   settings.training.loop.cuda_graphs = backend == Backend::fused;
   settings.training.validation_starts = 0;
-  const auto log = std::make_shared<TrainingLog>();
-  const auto learner = std::make_shared<EmpLearner>(experiment.game, settings, 0, device, *log);
+  const auto log = std::make_shared<Checkpoint>();
+  const auto learner =
+      std::make_shared<EmpLearner>(Setup{experiment.game, *log, 0, device}, settings);
   return [log, learner] { learner->train_pinn(); };
 }
 
@@ -178,11 +179,11 @@ std::string query_table() {
 
 }  // namespace
 
-std::string run_benchmarks(const CommandOptions& options) {
+Reply run_benchmarks(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const at::Device device = choose_device(options.device);
   spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
-  return operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table();
+  return {operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table()};
 }
 
 }  // namespace emp::bench

@@ -7,6 +7,6 @@
 namespace emp::bench {
 
 /// Times the fused operation and the training step against their references, as tables.
-std::string run_benchmarks(const CommandOptions& options);
+Reply run_benchmarks(const CommandOptions& options);
 
 }  // namespace emp::bench

@@ -15,8 +15,8 @@ has_suitable_gpu() {
 
 toolchain=${EMP_BUILD:-$(has_suitable_gpu && echo cuda || echo cpu)}
 case $toolchain in
-  cpu | cuda) prefix=$(ensure_environment build "$toolchain") ;;
-  kit) prefix=$root/build/kit ;;
+  cpu | cuda) prefix=$(ensure_environment build "$toolchain") && plots=$(ensure_environment plots) || exit ;;
+  kit) prefix=$root/build/kit plots=$root/build/kit ;;
   *) die "EMP_BUILD must be cpu, cuda or kit, not '$toolchain'" ;;
 esac
 build=$root/build/$(basename "$prefix")
@@ -54,7 +54,7 @@ build_targets() {
   (
     flock 9
     export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
-    export CCACHE_COMPILERCHECK="%compiler% --version"
+    export EMP_PLOTLY_PREFIX=$plots CCACHE_COMPILERCHECK="%compiler% --version"
     # Flags from another active environment would mix its libraries with ours.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
     [[ -e $build/build.ninja ]] || PATH=$build_path configure

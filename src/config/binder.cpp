@@ -47,6 +47,7 @@ struct Binder::State {
   std::vector<std::string> known;
   std::vector<std::string> missing;
   std::map<std::string, std::string> aliases;
+  std::map<std::string, std::string> reservations;
   std::vector<std::pair<std::string, YAML::Node>> resolved;
 
   const Entry* find(const std::string& key) const {
@@ -165,6 +166,14 @@ bool Binder::has(std::string_view key) const {
   return state_->find(prefix_ + std::string(key)) != nullptr;
 }
 
+bool Binder::is_bound(std::string_view key) const {
+  return std::ranges::count(state_->known, prefix_ + std::string(key)) > 0;
+}
+
+void Binder::reserve(std::string_view name, std::string why) const {
+  state_->reservations[prefix_ + std::string(name)] = std::move(why);
+}
+
 void Binder::require(std::string_view key) const {
   if (!has(key)) state_->missing.push_back(prefix_ + std::string(key));
 }
@@ -189,7 +198,11 @@ void Binder::finish() const {
     if (std::ranges::find(known, key) != known.end()) continue;
     const auto member = std::ranges::find_if(
         known, [prefix = key + "."](const std::string& name) { return name.starts_with(prefix); });
-    if (member == known.end()) refuse_unknown(key, entry, nearest_name(key, known));
+    if (member == known.end()) {
+      const auto reserved = state_->reservations.find(key.substr(0, key.find('.')));
+      if (reserved != state_->reservations.end()) state_->refuse(key, reserved->second);
+      refuse_unknown(key, entry, nearest_name(key, known));
+    }
     // A section whose keys are all commented out is harmless.
     if (!entry.items.empty())
       state_->refuse(key, fmt::format("is a section, with keys such as '{}'", *member));

@@ -1,6 +1,6 @@
 #include "emp/config/config.hpp"
 
-#include <set>
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -16,9 +16,9 @@ namespace {
 constexpr int max_file_mebibytes = 1;
 constexpr int max_depth = 8;
 constexpr int max_nodes = 20'000;  // Bounds what aliases can expand to.
-constexpr std::string_view profiles_prefix = "profiles.";
 
-enum Layer : std::uint8_t { file_layer, profile_layer, command_line_layer };
+/// The file's layer is 0, and each choice that a key lies under adds one.
+constexpr int command_line_layer = 8;
 
 /// Turns nested YAML into dotted keys.
 class Flattener {
@@ -122,25 +122,27 @@ void Config::set(const std::string& assignment, const std::string& flag) {
   }
 }
 
-std::map<std::string, std::string> Config::profiles() const {
+std::map<std::string, std::string> Config::choices(const std::string& group) const {
   std::map<std::string, std::string> names;
   for (const auto& [key, entry] : entries_) {
-    if (!key.starts_with(profiles_prefix)) continue;
-    const std::string rest = key.substr(profiles_prefix.size());
+    if (!key.starts_with(group + ".")) continue;
+    const std::string rest = key.substr(group.size() + 1);
     names.emplace(rest.substr(0, rest.find('.')), entry.origin);
   }
   return names;
 }
 
-Config Config::with_profile(std::string_view name) const {
+Config Config::with_choice(const std::string& group, const std::string& name) const {
   Config result = *this;
-  std::erase_if(result.entries_,
-                [](const auto& item) { return item.first.starts_with(profiles_prefix); });
-  const std::string prefix = fmt::format("{}{}.", profiles_prefix, name);
+  std::erase_if(result.entries_, [&](const auto& item) {
+    return item.first.starts_with(group + ".") ||
+           (item.first == group && item.second.items.empty());
+  });
+  const std::string prefix = fmt::format("{}.{}.", group, name);
   for (const auto& [key, entry] : entries_) {
     if (!key.starts_with(prefix)) continue;
     Entry& target = result.entries_[key.substr(prefix.size())];
-    const int layer = std::max<int>(entry.layer, profile_layer);
+    const int layer = entry.layer < command_line_layer ? entry.layer + 1 : entry.layer;
     if (target.layer > layer) continue;
     target = entry;
     target.layer = layer;
@@ -148,14 +150,22 @@ Config Config::with_profile(std::string_view name) const {
   return result;
 }
 
-std::vector<std::string> Config::differences(const Config& other) const {
+Config Config::only(const std::vector<std::string>& sections) const {
+  Config result = *this;
+  std::erase_if(result.entries_, [&](const auto& item) {
+    return std::ranges::count(sections, item.first.substr(0, item.first.find('.'))) == 0;
+  });
+  return result;
+}
+
+std::vector<std::string> Config::differences(const Config& other, bool counts_new_keys) const {
   std::vector<std::string> keys;
   for (const auto& [key, entry] : entries_) {
     if (const Entry* theirs = other.find(key); theirs == nullptr || theirs->items != entry.items)
       keys.push_back(key);
   }
   for (const auto& [key, entry] : other.entries_) {
-    if (find(key) == nullptr) keys.push_back(key);
+    if (counts_new_keys && find(key) == nullptr) keys.push_back(key);
   }
   return keys;
 }
@@ -168,12 +178,11 @@ const Entry* Config::find(const std::string& key) const {
 std::filesystem::path find_config(const std::filesystem::path& name) {
   namespace fs = std::filesystem;
   if (fs::exists(name) && !fs::is_directory(name)) return name;
-  // The build tree mirrors an installation: bin/ beside share/emp/configs/.
-  const fs::path shipped = fs::weakly_canonical(fs::read_symlink("/proc/self/exe").parent_path() /
-                                                "../share/emp/configs");
+  const fs::path shipped = data_folder() / "configs";
   std::vector<std::string> names;
   std::error_code no_such_folder;
   for (const fs::path& file : fs::directory_iterator(shipped, no_such_folder)) {
+    if (fs::is_directory(file)) continue;
     if (name == file.filename() || name == file.stem()) return file;
     names.push_back(file.filename());
   }

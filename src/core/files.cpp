@@ -1,12 +1,16 @@
 #include "emp/core/files.hpp"
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <random>
 #include <system_error>
 
+#include <c10/util/ScopeExit.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "emp/core/errors.hpp"
 
@@ -33,18 +37,35 @@ std::string read_file(const fs::path& path, std::uintmax_t max_mebibytes) {
   return content;
 }
 
-void write_file(const fs::path& path, std::string_view content) {
+void write_file(const fs::path& path, const std::function<void(const Sink&)>& produce) {
   const fs::path partial = fmt::format("{}.{:08x}.part", path.string(), std::random_device()());
-  std::ofstream file(partial, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
-    const int cause = errno;
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-  }
+  const auto check = [&](bool has_worked) {
+    if (!has_worked)
+      throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  };
+  std::FILE* file = std::fopen(partial.c_str(), "wb");
+  check(file != nullptr);
+  const auto clean_up = c10::make_scope_exit([&] {
+    std::fclose(file);
+    std::remove(partial.c_str());
+  });
+  produce([&](std::string_view piece) {
+    check(std::fwrite(piece.data(), 1, piece.size(), file) == piece.size());
+  });
+  // Without the sync, a power cut could leave the new name on an empty file.
+  check(std::fflush(file) == 0 && fsync(fileno(file)) == 0);
   fs::rename(partial, path);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  write_file(path, [&](const Sink& sink) { sink(content); });
+}
+
+fs::path data_folder() {
+  // From the library and not the program, which may be a user's own and lie anywhere.
+  Dl_info library{};
+  dladdr(reinterpret_cast<const void*>(&data_folder), &library);
+  return fs::weakly_canonical(fs::path(library.dli_fname).parent_path() / "../share/emp");
 }
 
 fs::path cache_folder() {

@@ -162,7 +162,7 @@ std::string export_header(const StoredRun& run, const std::string& name) {
   }
   const GameInfo& info = run.experiment.game->info();
   const Config game = Config::parse(info.settings, "game");
-  const MlpShape& shape = run.networks.cost.networks().front().shape();
+  const MlpShape& shape = run.epigraph_networks().cost.networks().front().shape();
   const Box domain = info.wrapped_domain();
 
   std::string code;
@@ -170,8 +170,8 @@ std::string export_header(const StoredRun& run, const std::string& name) {
     code += flatten(source, info);
   code += flatten(source_of(info), info);
   std::string arrays;
-  const std::string cost = branch("cost", run.networks.cost, arrays);
-  const std::string safety = branch("safety", run.networks.safety, arrays);
+  const std::string cost = branch("cost", run.epigraph_networks().cost, arrays);
+  const std::string safety = branch("safety", run.epigraph_networks().safety, arrays);
   using fmt::arg;
   code += fmt::format(
       interface, arg("name", name), arg("inputs", shape.inputs), arg("width", shape.width),

@@ -23,7 +23,7 @@ TrainedModel::TrainedModel(const std::filesystem::path& run, at::Device device)
 
 TrainedModel::TrainedModel(const StoredRun& run)
     : game_(run.experiment.game),
-      policy_(game_, run.networks, run.experiment.emp.control),
+      policy_(game_, run.epigraph_networks(), run.experiment.emp.control),
       domain_(game_->info().wrapped_domain()),
       floats_(to_tensor({}, 0).to(at::kFloat)) {}
 

@@ -19,7 +19,7 @@ constexpr int64_t starts_a_part = 512;
 Tensor draw_kicks(const Arena& arena, double noise, const TimeGrid& grid, int64_t first,
                   int64_t count) {
   const int64_t size = int64_t{grid.periods} * arena.game.info().num_states();
-  const Box unit{std::vector(2 * size, 0.0), std::vector(2 * size, 1.0)};
+  const Box unit = Box::cube(2 * size, 0, 1);
   const auto uniform =
       sample_box(unit, RandomStream(Purpose::noise, arena.seed), count, first).chunk(2, 1);
   const Tensor normal =
@@ -36,8 +36,7 @@ Trajectories play_part(const Arena& arena, ControllerKind kind, const Tensor& st
   const auto controller_of = [&](const Policy& policy) -> std::unique_ptr<Controller> {
     if (kind == ControllerKind::lookahead)
       return std::make_unique<LookaheadController>(game, policy, grid, arena.settings.lookahead);
-    return std::make_unique<FeedbackLaw>(
-        [&policy](const States& at) { return policy.controls(at); });
+    return policy.start_plays();
   };
   const auto opponent = [&]() -> std::unique_ptr<Controller> {
     const Tensor& recording = conditions.recording;
@@ -65,6 +64,15 @@ Trajectories play_part(const Arena& arena, ControllerKind kind, const Tensor& st
 }
 
 }  // namespace
+
+EvaluationSettings EvaluationSettings::defaults(const Units& units) {
+  EvaluationSettings settings;
+  settings.control_period *= units.time;
+  settings.integration_step *= units.time;
+  settings.noise_period *= units.time;
+  if (!units.gaps.empty()) settings.lookahead.margin *= std::ranges::min(units.gaps);
+  return settings;
+}
 
 void EvaluationSettings::parameters(const Binder& bind) {
   bind("controller", controller,

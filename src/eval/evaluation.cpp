@@ -34,8 +34,10 @@ void add_prediction_errors(Json& metrics, const GameInfo& info, const Policy& po
       rows(truth.states)};
 
   const Tensor values = rows(truth.costs_to_go).t();
-  add_errors(metrics, "value", Json::json_pointer(), policy.predict(at).cost_to_go, values,
-             (values.max() - values.min()).item<double>());
+  if (const Tensor predicted = policy.predict(at).cost_to_go; predicted.defined()) {
+    add_errors(metrics, "value", Json::json_pointer(), predicted, values,
+               (values.max() - values.min()).item<double>());
+  }
 
   const Tensor played = policy.controls(at);
   const Tensor optimal = rows(truth.controls);
@@ -124,7 +126,7 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
     const Tensor dense = own_starts.contiguous();
     const std::string bytes(static_cast<const char*>(dense.data_ptr()), dense.nbytes());
     return score_all(dense, cached_ground_truth(game, solver.key + bytes, [&] {
-                       return solve_starts(game, solver.settings, dense);
+                       return solve_starts(game.info(), BvpSolver(game, solver.settings), dense);
                      }));
   }
 
@@ -135,6 +137,7 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
   if (const int64_t found = count(truth.is_safe()); found < settings.starts) {
     spdlog::warn("only {} of {} starts have a collision-free ground truth, and {} were wanted",
                  found, max_attempts, settings.starts);
+    if (found == 0) return score_all(truth.starts, truth);
   }
   return {.starts = truth.starts, .is_scored = truth.is_safe(), .truth = truth};
 }
@@ -159,10 +162,12 @@ Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& 
   metrics["starts_outside_domain"] = count(is_outside_domain(info, starts));
   metrics["controller"] = name_of(arena.settings.controller);
 
+  result.predicted = arena.policy.predict({starts.new_zeros(starts.size(0)), starts});
+  const Tensor& predicted_worst = result.predicted.worst_constraint;
   for (const ControllerKind kind : controller_kinds) {
     const bool is_chosen = kind == arena.settings.controller;
     Record record = arena.play(kind, starts, conditions, is_chosen);
-    if (is_chosen) result.played = record.played;
+    if (is_chosen) std::tie(result.played, result.totals) = std::tie(record.played, record.totals);
     Json score = score_plays(info, record, grid, true_costs);
     if (!conditions.is_self_play()) {
       record = arena.play(kind, starts);
@@ -174,11 +179,8 @@ Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& 
            count(record.totals.collided()) + count(arena.play(kind, set_aside).totals.collided())}};
     }
     metrics["controllers"][name_of(kind)] = std::move(score);
-    if (kind == ControllerKind::network) {
-      metrics["safety"] = safety_errors(
-          arena.policy.predict({starts.new_zeros(starts.size(0)), starts}).worst_constraint,
-          record.totals.worst_constraints);
-    }
+    if (kind == ControllerKind::network && predicted_worst.defined())
+      metrics["safety"] = safety_errors(predicted_worst, record.totals.worst_constraints);
   }
   add_nash_check(metrics, arena, tests);
   return result;

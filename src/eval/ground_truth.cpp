@@ -1,11 +1,7 @@
 #include "emp/eval/ground_truth.hpp"
 
-#include <array>
-#include <limits>
 #include <utility>
 
-#include <ATen/ops/cat.h>
-#include <ATen/ops/full.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -18,53 +14,8 @@
 namespace emp {
 namespace {
 
-/// Raise it when the solver's answers, or the fields below, change.
-constexpr int solver_revision = 1;
-
-constexpr std::array fields{std::pair{"starts", &GroundTruth::starts},
-                            std::pair{"statuses", &GroundTruth::statuses},
-                            std::pair{"states", &GroundTruth::states},
-                            std::pair{"controls", &GroundTruth::controls},
-                            std::pair{"costs_to_go", &GroundTruth::costs_to_go},
-                            std::pair{"least_gaps", &GroundTruth::least_gaps},
-                            std::pair{"seconds", &GroundTruth::seconds}};
-
-void store(const RowMatrix& matrix, const Tensor& rows, int64_t row) {
-  std::copy_n(matrix.data(), matrix.size(), rows.data_ptr<double>() + row * rows.stride(0));
-}
-
-/// Counts the collision-free solutions in `progress` if `counts_safe_only`, and else all.
-GroundTruth solve_each(const Game& game, const BvpSettings& settings, const Tensor& starts,
-                       Progress& progress, bool counts_safe_only) {
-  const GameInfo& info = game.info();
-  const int64_t count = starts.size(0);
-  const int64_t samples = sample_periods(info, settings) + 1;
-  const auto unsolved = [](at::IntArrayRef sizes) {
-    return at::full(sizes, std::numeric_limits<double>::quiet_NaN(), at::kDouble);
-  };
-  const GroundTruth truth{.starts = starts.contiguous(),
-                          .statuses = unsolved(count),
-                          .states = unsolved({count, samples, info.num_states()}),
-                          .controls = unsolved({count, samples, info.num_controls()}),
-                          .costs_to_go = unsolved({count, samples, num_players}),
-                          .least_gaps = unsolved(count),
-                          .seconds = unsolved(count)};
-  const BvpSolver solver(game, settings);
-  parallel_tasks(count, [&](int64_t row) {
-    const Equilibrium result =
-        solver.solve(Eigen::VectorXd::Map(rows_of<double>(truth.starts)[row], info.num_states()));
-    truth.statuses.data_ptr<double>()[row] = static_cast<int>(result.status);
-    truth.seconds.data_ptr<double>()[row] = result.seconds;
-    if (result.status == BvpStatus::converged) {
-      store(result.states, truth.states, row);
-      store(result.controls, truth.controls, row);
-      store(result.costs_to_go, truth.costs_to_go, row);
-      truth.least_gaps.data_ptr<double>()[row] = result.least_gap;
-    }
-    if (!counts_safe_only || result.least_gap > 0) progress.advance();
-  });
-  return truth;
-}
+/// Raise it when the solver's answers, or the fields of Solutions, change.
+constexpr int solver_revision = 2;
 
 /// A hash of the library or program that holds the game, which covers every header that it
 /// includes.
@@ -83,9 +34,7 @@ std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const s
   try {
     const NamedTensors tensors = load_tensors(path);
     if (tensor_to_text(tensors.at("key")) != key) return std::nullopt;
-    GroundTruth truth;
-    for (const auto& [name, field] : fields) truth.*field = tensors.at(name);
-    return truth;
+    return GroundTruth::from_tensors(tensors);
   } catch (const std::exception&) {
     return std::nullopt;  // A missing or damaged entry is computed again.
   }
@@ -93,8 +42,8 @@ std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const s
 
 void save_entry(const std::filesystem::path& path, const std::string& key,
                 const GroundTruth& truth) {
-  NamedTensors tensors{{"key", text_to_tensor(key)}};
-  for (const auto& [name, field] : fields) tensors[name] = truth.*field;
+  NamedTensors tensors = truth.to_tensors();
+  tensors["key"] = text_to_tensor(key);
   try {
     std::filesystem::create_directories(path.parent_path());
     save_tensors(path, tensors);
@@ -105,11 +54,6 @@ void save_entry(const std::filesystem::path& path, const std::string& key,
 
 }  // namespace
 
-GroundTruth solve_starts(const Game& game, const BvpSettings& settings, const Tensor& starts) {
-  Progress progress("solving", starts.size(0));
-  return solve_each(game, settings, starts, progress, false);
-}
-
 Tensor test_starts(const GameInfo& info, int64_t count, int64_t first) {
   return sample_box(info.starts, RandomStream(Purpose::test), count, first);
 }
@@ -117,16 +61,18 @@ Tensor test_starts(const GameInfo& info, int64_t count, int64_t first) {
 GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int64_t wanted,
                               int64_t max_attempts) {
   Progress progress("ground truth", wanted);
-  GroundTruth all = solve_each(game, settings, test_starts(game.info(), wanted), progress, true);
-  while (true) {
-    const int64_t attempts = all.starts.size(0);
-    const int64_t count =
-        std::min(wanted - all.is_safe().sum().item<int64_t>(), max_attempts - attempts);
-    if (count <= 0) return all;
-    const GroundTruth more =
-        solve_each(game, settings, test_starts(game.info(), count, attempts), progress, true);
-    for (const auto& [name, field] : fields) all.*field = at::cat({all.*field, more.*field});
+  const BvpSolver solver(game, settings);
+  std::vector<GroundTruth> parts;
+  for (int64_t attempts = 0, found = 0; found < wanted && attempts < max_attempts;) {
+    const int64_t count = std::min(wanted - found, max_attempts - attempts);
+    parts.push_back(solve_each(game.info(), solver, test_starts(game.info(), count, attempts),
+                               [&](const Equilibrium& result) {
+                                 if (result.least_gap > 0) progress.advance();
+                               }));
+    attempts += count;
+    found += parts.back().is_safe().sum().item<int64_t>();
   }
+  return GroundTruth::join(parts);
 }
 
 GroundTruth cached_ground_truth(const Game& game, const std::string& request,

@@ -1,5 +1,7 @@
 #include "emp/games/batched.hpp"
 
+#include <ATen/ops/cat.h>
+
 namespace emp {
 namespace {
 
@@ -30,6 +32,11 @@ Tensor optimal_controls(const Game& game, const States& at, const Tensor& costat
   return controls;
 }
 
+Tensor idle_controls(const Game& game, const States& at) {
+  return optimal_controls(game, at,
+                          at.values.new_zeros({num_players, at.size(), at.values.size(1)}));
+}
+
 RateTensors rates(const Game& game, const States& at, const Tensor& controls) {
   RateTensors result{.dynamics = empty_as(at.values, at.values.sizes()),
                      .running_costs = empty_as(at.values, {num_players, at.size()}),
@@ -46,6 +53,20 @@ Tensor constraints(const Game& game, const States& at) {
   ask(game, at.values,
       [&]<class T>(T) { return Constraints<T>{points_of<T>(at), player_rows_of<T>(values)}; });
   return values;
+}
+
+Tensor constraint_jets(const Game& game, const States& at) {
+  const OutcomeLayout layout = game.info().outcome_layout();
+  const OutcomeTensors now =
+      outcomes(game, at, at.values.new_zeros({at.size(), game.info().num_controls()}), {},
+               Derivatives::by_states);
+  const auto by_player = [&](const Tensor& results) {
+    return results.narrow(1, layout.worst_constraint(0), num_players).transpose(0, 1);
+  };
+  const Tensor values = by_player(now.values).unsqueeze(2);
+  return at::cat({values, values.new_zeros(values.sizes()),
+                  by_player(now.jacobians.unflatten(1, {-1, layout.states}))},
+                 2);
 }
 
 Tensor terminal_costs(const Game& game, const Tensor& states) {
@@ -80,6 +101,12 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
   return result;
 }
 
+Tensor gaps(const Game& game, const States& at) {
+  return outcomes(game, at, at.values.new_zeros({at.size(), game.info().num_controls()}), {},
+                  Derivatives::none)
+      .values.slice(1, game.info().outcome_layout().least_gap(0));
+}
+
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
                             const Hold& hold) {
   const int64_t each = choices.size(1);
@@ -89,7 +116,7 @@ Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& ch
   return values.slice(1, game.info().outcome_layout().least_gap(0)).amin(1).view({at.size(), each});
 }
 
-Tensor owned_controls(const GameInfo& info, int player) {
+Tensor owned_controls(const Signature& info, int player) {
   return to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()))
       .eq(player);
 }

@@ -24,25 +24,18 @@ struct Probes {
   Tensor costates;
 };
 
-Box cube(int size, double lower, double upper) {
-  return {std::vector(size, lower), std::vector(size, upper)};
-}
-
 Probes draw_probes(const GameInfo& info) {
   const RandomStream random(Purpose::checks);
   const int64_t rows = num_players * num_points;
   // Costates from 0.01 to 1,000 put the optimum both inside the bounds and on them.
   const Tensor sizes =
-      (sample_box(cube(1, -2, 3), random.fork(0), rows) * std::numbers::ln10).exp();
-  const Tensor costates = sizes * sample_box(cube(info.num_states(), -1, 1), random.fork(1), rows);
-  return {.at = {sample_box(cube(1, 0, info.horizon), random.fork(2), num_points).flatten(),
+      (sample_box(Box::cube(1, -2, 3), random.fork(0), rows) * std::numbers::ln10).exp();
+  const Tensor costates =
+      sizes * sample_box(Box::cube(info.num_states(), -1, 1), random.fork(1), rows);
+  return {.at = {sample_box(Box::cube(1, 0, info.horizon), random.fork(2), num_points).flatten(),
                  sample_box(info.domain, random.fork(3), num_points)},
           .controls = sample_box(info.controls, random.fork(4), num_points),
           .costates = costates.view({num_players, num_points, -1})};
-}
-
-[[noreturn]] void refuse(const Game& game, const std::string& why) {
-  throw InputError(fmt::format("game '{}': {}", game.info().name, why));
 }
 
 /// Each function of the game by name, with players first where it has them.
@@ -56,30 +49,36 @@ std::vector<std::pair<std::string, Tensor>> evaluate(const Game& game, const Sta
           {"terminal cost", terminal_costs(game, at.values).select(2, jet::value)}};
 }
 
-void check_finite(const Game& game, const Probes& probes) {
+Finding check_finite(const Game& game, const Probes& probes) {
   for (const auto& [name, values] : evaluate(game, probes.at, probes.controls)) {
-    if (!values.isfinite().all().item<bool>()) {
-      refuse(game,
-             fmt::format("its {} is not finite everywhere in game.domain and game.controls", name));
-    }
+    if (values.isfinite().all().item<bool>()) continue;
+    return {
+        "Numbers", Finding::Level::fault,
+        fmt::format(
+            "its {} is not finite everywhere in game.domain and game.controls. Narrow those, or "
+            "guard the division, root or logarithm",
+            name)};
   }
+  return {"Numbers", Finding::Level::fine, "are finite on the domain"};
 }
 
-void check_symmetry(const Game& game, const Probes& probes) {
+Finding check_symmetry(const Game& game, const Probes& probes) {
   const auto swap = [](const Tensor& x, int64_t dim) { return x.roll(x.size(dim) / 2, dim); };
   const auto plain = evaluate(game, probes.at, probes.controls);
   const auto swapped =
       evaluate(game, {probes.at.times, swap(probes.at.values, 1)}, swap(probes.controls, 1));
   for (std::size_t i = 0; i < plain.size(); ++i) {
     if (!plain[i].second.allclose(swap(swapped[i].second, 0), tolerance, tolerance)) {
-      refuse(game, fmt::format("it declares a symmetry, but its {} changes when the players are "
-                               "swapped. Remove `symmetry`, and each player gets its own networks",
-                               plain[i].first));
+      return {"Symmetry", Finding::Level::fault,
+              fmt::format("it declares a symmetry, but its {} changes when the players are "
+                          "swapped. Remove `symmetry`, and each player gets its own networks",
+                          plain[i].first)};
     }
   }
+  return {"Symmetry", Finding::Level::fine, "holds"};
 }
 
-void check_optimal_control(const Game& game, const Probes& probes) {
+Finding check_optimal_control(const Game& game, const Probes& probes) {
   const GameInfo& info = game.info();
   const Tensor derived = optimal_controls(game, probes.at, probes.costates);
   for (int player = 0; player < num_players; ++player) {
@@ -96,23 +95,33 @@ void check_optimal_control(const Game& game, const Probes& probes) {
           sample_box(info.controls, RandomStream(Purpose::checks, rival + 1), num_points);
       const Tensor candidate = rival % 2 == 0 ? anywhere : derived.lerp(anywhere, 0.02);
       if ((hamiltonian(candidate) < threshold).any().item<bool>()) {
-        refuse(game,
-               fmt::format("a brute-force search beats the derived control of player {}. The "
-                           "players' controls must not multiply each other in the dynamics "
-                           "or costs, and each Hamiltonian needs one minimum within the bounds",
-                           player + 1));
+        return {"Controls", Finding::Level::fault,
+                fmt::format("a brute-force search beats the derived control of player {}. The "
+                            "players' controls must not multiply each other in the dynamics "
+                            "or costs, and each Hamiltonian needs one minimum within the bounds",
+                            player + 1)};
       }
     }
   }
+  return {"Controls", Finding::Level::fine, "beat a brute-force search"};
 }
 
 }  // namespace
 
-void check_game(const Game& game) {
+std::vector<Finding> quick_checks(const Game& game) {
   const Probes probes = draw_probes(game.info());
-  check_finite(game, probes);
-  if (game.info().is_symmetric) check_symmetry(game, probes);
-  check_optimal_control(game, probes);
+  std::vector findings{check_finite(game, probes)};
+  if (findings.front().level == Finding::Level::fault) return findings;
+  if (game.info().is_symmetric) findings.push_back(check_symmetry(game, probes));
+  findings.push_back(check_optimal_control(game, probes));
+  return findings;
+}
+
+void check_game(const Game& game) {
+  for (const Finding& finding : quick_checks(game)) {
+    if (finding.level == Finding::Level::fault)
+      throw InputError(fmt::format("game '{}': {}", game.info().name, finding.text));
+  }
 }
 
 }  // namespace emp

@@ -34,8 +34,8 @@ void Clock::start(const Schedule& schedule) {
   now_.copy_(table_[0]);
 }
 
-void Clock::tick() {
-  steps_.add_(1);
+void Clock::tick(int steps) {
+  steps_.add_(steps);
   at::index_select_out(now_, table_, 0, step_in_stage());
 }
 

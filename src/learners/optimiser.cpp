@@ -1,5 +1,7 @@
 #include "emp/learners/optimiser.hpp"
 
+#include <utility>
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/zeros.h>
@@ -29,30 +31,49 @@ Tensor orthogonalise(const Tensor& matrices) {
 
 }  // namespace
 
-Optimiser::Optimiser(const std::vector<Mlp>& networks, const OptimiserOptions& options)
-    : options_(options) {
-  for (const Mlp& network : networks) {
-    parameters_.push_back(network.parameters());
-    const Tensor flat = network.parameters().detach();
-    const bool uses_muon = options.kind == OptimiserKind::muon && network.shape().depth > 1;
-    states_.push_back({.shape = network.shape(),
-                       .parameters = flat,
-                       .mean = at::zeros_like(flat),
-                       .square = at::zeros_like(flat),
-                       .count = at::zeros({}, flat.options().dtype(at::kFloat)),
-                       .momentum = uses_muon
-                                       ? at::zeros_like(hidden_matrices(network.shape(), flat))
-                                       : Tensor()});
+Optimiser::Optimiser(const std::vector<Mlp>& networks, const std::vector<Tensor>& variables,
+                     std::vector<Tensor> rate_factors, const OptimiserOptions& options)
+    : options_(options), rate_factors_(std::move(rate_factors)) {
+  for (const Mlp& network : networks) add(network.parameters(), network.shape());
+  for (const Tensor& variable : variables) add(variable, {.depth = 0});
+}
+
+void Optimiser::add(const Tensor& parameters, const MlpShape& shape) {
+  parameters_.push_back(parameters);
+  const Tensor flat = parameters.detach();
+  const bool uses_muon = options_.kind == OptimiserKind::muon && shape.depth > 1;
+  states_.push_back(
+      {.shape = shape,
+       .parameters = flat,
+       .mean = at::zeros_like(flat),
+       .square = at::zeros_like(flat),
+       .count = at::zeros({}, flat.options().dtype(at::kFloat)),
+       .momentum = uses_muon ? at::zeros_like(hidden_matrices(shape, flat)) : Tensor()});
+}
+
+NamedTensors Optimiser::memory() const {
+  NamedTensors tensors;
+  for (int i = 0; const State& state : states_) {
+    const std::string prefix = "optimiser." + std::to_string(i++);
+    tensors[prefix + ".mean"] = state.mean;
+    tensors[prefix + ".square"] = state.square;
+    tensors[prefix + ".count"] = state.count;
+    if (state.momentum.defined()) tensors[prefix + ".momentum"] = state.momentum;
   }
+  return tensors;
 }
 
 void Optimiser::step(const std::vector<Tensor>& gradients, const Tensor& learning_rate) {
-  for_each_part(learning_rate, std::ssize(states_),
-                [&](int64_t i) { step_network(states_[i], gradients[i], learning_rate); });
+  for_each_part(learning_rate, std::ssize(states_), [&](int64_t i) {
+    step_network(states_[i], gradients[i],
+                 rate_factors_.empty() ? learning_rate : learning_rate * rate_factors_[i]);
+  });
 }
 
 void Optimiser::step_network(const State& state, const Tensor& gradient,
                              const Tensor& learning_rate) const {
+  if (options_.max_gradient_norm > 0)
+    gradient.div_((gradient.norm() / options_.max_gradient_norm).clamp_min(1));
   if (state.momentum.defined()) {
     const Tensor matrices = hidden_matrices(state.shape, gradient);
     state.momentum.lerp_(matrices, 1 - beta1);

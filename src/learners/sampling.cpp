@@ -1,5 +1,7 @@
 #include "emp/learners/sampling.hpp"
 
+#include <numbers>
+
 #include <ATen/ops/stack.h>
 
 #include "learners/sampling_kernels.hpp"
@@ -20,6 +22,15 @@ Tensor BoxSampler::draw(int64_t count, const Tensor& step) const {
                                           .points = rows_of<T>(points)});
   });
   return points;
+}
+
+// The bounds keep a float from rounding to ±1, where the inverse is infinite.
+NormalSampler::NormalSampler(int64_t size, const RandomStream& random,
+                             const at::TensorOptions& options)
+    : uniform_(Box::cube(size, -0.999999, 0.999999), random, options) {}
+
+Tensor NormalSampler::draw(int64_t count, const Tensor& step) const {
+  return uniform_.draw(count, step).erfinv_().mul_(std::numbers::sqrt2);
 }
 
 Tensor draw_indices(int64_t count, int64_t end, const RandomStream& random, const Tensor& step) {

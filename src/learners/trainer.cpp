@@ -5,11 +5,13 @@
 #include <utility>
 
 #include <ATen/ops/stack.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 #include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "emp/core/errors.hpp"
 #include "emp/core/gpu.hpp"
 
 namespace emp {
@@ -17,6 +19,8 @@ namespace {
 
 /// Reading the losses waits for the device, so it is done only this often.
 constexpr int steps_between_checks = 100;
+
+constexpr std::string_view data_prefix = "data.";
 
 /// Work that is repeated. On a GPU it runs eagerly at first, which does LibTorch's lazy set-up, and
 /// from then on as one CUDA graph.
@@ -49,7 +53,7 @@ class Descent {
         reduction_(options.reduction),
         clock_(clock),
         learning_rate_(clock.learning_rate()),
-        optimiser_(stage.networks, options.optimiser),
+        optimiser_(stage.networks, stage.variables, stage.rate_factors, options.optimiser),
         history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
                            learning_rate_.options())) {}
 
@@ -90,6 +94,39 @@ class Descent {
     optimiser_.step(gradients, learning_rate_);
     history_.index_copy_(0, clock_.step_in_stage(), totals.detach().unsqueeze(0));
     clock_.tick();
+  }
+
+  /// What outlasts the stage.
+  NamedTensors results() const {
+    NamedTensors tensors = stage_.memory;
+    for (int i = 0; const Tensor& parameters : optimiser_.parameters())
+      tensors[fmt::format("parameters.{}", i++)] = parameters.detach();
+    return tensors;
+  }
+
+  /// That, and all else that the next step reads. Of the history, only [begin, end) is still
+  /// needed.
+  NamedTensors state(int begin, int end) const {
+    NamedTensors tensors = results();
+    tensors.merge(optimiser_.memory());
+    tensors["history"] = history_.slice(0, begin, end);
+    for (const auto& [name, tensor] : data_) tensors[std::string(data_prefix) + name] = tensor;
+    return tensors;
+  }
+
+  /// Takes up `state` or `results` as they were after `done` steps.
+  void restore(const NamedTensors& saved, int logged, int done) {
+    for (const auto& [name, target] :
+         done < stage_.schedule.steps ? state(logged, done) : results()) {
+      const auto source = saved.find(name);
+      if (source == saved.end() || source->second.sizes() != target.sizes())
+        throw InputError(fmt::format("the checkpoint does not fit stage '{}'", stage_.name));
+      target.copy_(source->second);
+    }
+    for (const auto& [name, tensor] : saved) {
+      if (name.starts_with(data_prefix))
+        data_.add(name.substr(data_prefix.size()), tensor.to(history_.device()));
+    }
   }
 
   /// Throws if anything in steps [begin, end) is not finite.
@@ -148,10 +185,14 @@ class Descent {
 }  // namespace
 
 Trainer::Trainer(const TrainerOptions& options, const at::TensorOptions& tensors,
-                 int64_t total_steps, TrainingLog& log)
-    : options_(options), clock_(tensors), progress_("training", total_steps), log_(log) {}
+                 int64_t total_steps, Checkpoint& checkpoint)
+    : options_(options),
+      clock_(tensors),
+      progress_("training", total_steps),
+      checkpoint_(checkpoint) {}
 
 void Trainer::run(const Stage& stage) {
+  if (stage.schedule.steps == 0) return;
   if constexpr (built_with_cuda) {
     if (clock_.step().is_cuda()) {
       gpu::on_side_stream([&] { run_steps(stage); });
@@ -168,26 +209,49 @@ void Trainer::run_steps(const Stage& stage) {
   const bool is_captured = options_.cuda_graphs && clock_.step().is_cuda();
   Repeated refresh([&] { descent.refresh(); }, is_captured);
   Repeated step([&] { descent.step(); }, is_captured);
-  int checked = 0;
-  int logged = 0;
-  for (int done = 1; done <= steps; ++done) {
-    if (stage.refresh && (done - 1) % stage.refresh_every == 0) refresh();
+  const std::string name = fmt::format("stage{}", stages_++);
+  int done = 0;
+  const auto logged = [&] { return done - done % options_.log_every; };
+  if (const NamedTensors saved = checkpoint_.recall(name); !saved.empty()) {
+    done = saved.at("position")[0].item<int>();
+    log_rows_ = saved.at("position")[1].item<int64_t>();
+    descent.restore(saved, logged(), done);
+    clock_.tick(done);
+    step_ += done;
+    progress_.skip(done);
+  }
+  int checked = done;
+  const auto check = [&] { descent.check_finite(std::exchange(checked, done), done); };
+  const auto keep = [&] {
+    check();
+    NamedTensors tensors = done < steps ? descent.state(logged(), done) : descent.results();
+    tensors["position"] = at::tensor({int64_t{done}, log_rows_});
+    checkpoint_.keep(name, tensors);
+  };
+
+  while (done < steps) {
+    if (stage.refresh && done % stage.refresh_every == 0) refresh();
     step();
+    const int unlogged = logged();
+    ++done;
     ++step_;
     progress_.advance(1, stage.name);
-
-    const bool is_logged = done % options_.log_every == 0 || done == steps;
-    if (is_logged || done % steps_between_checks == 0)
-      descent.check_finite(std::exchange(checked, done), done);
-    if (!is_logged) continue;
-    Figures figures = descent.figures(std::exchange(logged, done), done);
-    if (stage.validate) std::ranges::move(stage.validate(), std::back_inserter(figures));
-    record(stage.name, std::move(figures));
+    if (done == logged() || done == steps) {
+      check();
+      Figures figures = descent.figures(unlogged, done);
+      if (stage.validate) std::ranges::move(stage.validate(), std::back_inserter(figures));
+      record(stage.name, std::move(figures));
+    } else if (done % steps_between_checks == 0) {
+      check();
+    }
+    checkpoint_.save_if_due(keep);
   }
+  keep();
 }
 
 void Trainer::record(const std::string& stage, Figures figures) {
-  log_.push_back({stage, step_, stopwatch_.seconds(), std::move(figures)});
+  if (log_rows_++ < std::ssize(checkpoint_.log)) return;
+  checkpoint_.log.push_back({stage, step_, checkpoint_.seconds(), std::move(figures)});
 }
 
 }  // namespace emp

@@ -8,9 +8,11 @@
 #include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "emp/games/zero_sum/batched.hpp"
 #include "emp/learners/emp/multigrid.hpp"
 #include "emp/learners/emp/networks.hpp"
 #include "emp/learners/sampling.hpp"
+#include "learners/baselines/returns_kernels.hpp"
 
 namespace emp {
 namespace {
@@ -20,12 +22,55 @@ constexpr int64_t ragged_rows = 67;
 constexpr int64_t many_rows = 20'011;
 constexpr std::string_view network_prefix = "network ";
 
+/// Draws inputs that are the same on any device, and collects results.
 class Prober {
  public:
-  Prober(std::shared_ptr<const Game> game, at::Device device)
-      : game_(std::move(game)),
-        info_(game_->info()),
-        options_(at::TensorOptions(device).dtype(at::kFloat)) {}
+  explicit Prober(at::Device device) : options_(at::TensorOptions(device).dtype(at::kFloat)) {}
+
+  void probe_samplers(const Box& box) {
+    const Tensor step = at::ones(1, options_.dtype(at::kLong));
+    results["sampled states"] = BoxSampler(box, random_, options_).draw(ragged_rows, step);
+    results["sampled rows"] = draw_indices(ragged_rows, 100, random_, step).to(at::kFloat);
+  }
+
+  /// `jets` must depend on `mlp`.
+  void probe_network(const Mlp& mlp, int64_t rows, const std::function<Tensor()>& jets_of) {
+    const std::string name = fmt::format("{}on {} rows: ", network_prefix, rows);
+    // Alone too, because a large terminal cost would hide an error of the network's.
+    results[name + "outputs"] = mlp.jets(noise({rows, mlp.shape().inputs})).detach();
+    const Tensor jets = jets_of();
+    results[name + "jets"] = jets.detach();
+    // Cotangents of one sign, so that no sum cancels down to its rounding.
+    const Tensor gradient =
+        torch::autograd::grad({jets}, {mlp.parameters()}, {1 + noise(jets.sizes())})[0];
+    for (int layer = 0; const auto& [weights, bias, slope] : layer_views(mlp.shape(), gradient)) {
+      results[fmt::format("{}gradient of layer {}'s weights", name, layer)] = weights;
+      results[fmt::format("{}gradient of layer {}'s bias", name, layer++)] =
+          slope.defined() ? at::cat({bias, slope}) : bias;
+    }
+  }
+
+  Tensor draw(const Box& box, int64_t count) {
+    return sample_box(box, random_.fork(draws_++), count).to(options_);
+  }
+  Tensor noise(at::IntArrayRef sizes) {
+    return draw({{-1}, {1}}, c10::multiply_integers(sizes)).view(sizes);
+  }
+
+  const at::TensorOptions& options() const { return options_; }
+
+  NamedTensors results;
+
+ private:
+  at::TensorOptions options_;
+  RandomStream random_{Purpose::checks};
+  uint64_t draws_ = 0;
+};
+
+class GameProber : public Prober {
+ public:
+  GameProber(std::shared_ptr<const Game> game, at::Device device)
+      : Prober(device), game_(std::move(game)), info_(game_->info()) {}
 
   void probe_game() {
     const States at = states(ragged_rows);
@@ -65,59 +110,63 @@ class Prober {
         {.floors = noise({num_players, periods, ragged_rows})}, Restriction::doubled);
   }
 
-  void probe_samplers() {
-    const Tensor step = at::ones(1, options_.dtype(at::kLong));
-    results["sampled states"] = BoxSampler(info_.domain, random_, options_).draw(ragged_rows, step);
-    results["sampled rows"] = draw_indices(ragged_rows, 100, random_, step).to(at::kFloat);
+  void probe_returns() {
+    constexpr int periods = 4;
+    const Tensor by_player = noise({num_players, (periods + 1) * ragged_rows});
+    const Tensor shared = noise((periods + 1) * ragged_rows);
+    const Tensor targets = results["returns"] =
+        shared.new_zeros({num_players, periods * ragged_rows, 3});
+    run(launch_on(shared, num_players * ragged_rows),
+        Returns{periods, ragged_rows, 0.9F, 0.8F, player_rows_of<const float>(by_player),
+                rows_of<const float>(shared), rows_of<const float>(shared),
+                player_rows_of<const float>(by_player), rows_of<const float>(shared),
+                player_rows_of<float>(targets)});
   }
 
-  void probe_network(const NetworkSettings& settings, int64_t rows) {
-    const ValueNetwork network = EmpNetworks::make(game_, settings, random_, options_).cost;
-    const Mlp& mlp = network.networks().back();
-    const std::string name = fmt::format("{}on {} rows: ", network_prefix, rows);
-    // Alone too, because a large terminal cost would hide an error of the network's.
-    results[name + "outputs"] = mlp.jets(noise({rows, mlp.shape().inputs})).detach();
-    const Tensor jets = network.jets(states(rows));
-    results[name + "jets"] = jets.detach();
-    // Cotangents of one sign, so that no sum cancels down to its rounding.
-    const Tensor gradient =
-        torch::autograd::grad({jets}, {mlp.parameters()}, {1 + noise(jets.sizes())})[0];
-    for (int layer = 0; const auto& [weights, bias, slope] : layer_views(mlp.shape(), gradient)) {
-      results[fmt::format("{}gradient of layer {}'s weights", name, layer)] = weights;
-      results[fmt::format("{}gradient of layer {}'s bias", name, layer++)] =
-          slope.defined() ? at::cat({bias, slope}) : bias;
-    }
+  void probe_value_network(const NetworkSettings& settings, int64_t rows) {
+    const ValueNetwork network =
+        EmpNetworks::make(game_, settings, RandomStream(Purpose::checks), options()).cost;
+    probe_network(network.networks().back(), rows, [&] { return network.jets(states(rows)); });
   }
-
-  NamedTensors results;
 
  private:
-  Tensor draw(const Box& box, int64_t count) {
-    return sample_box(box, random_.fork(draws_++), count).to(options_);
-  }
-  Tensor noise(at::IntArrayRef sizes) {
-    return draw({{-1}, {1}}, c10::multiply_integers(sizes)).view(sizes);
-  }
   States states(int64_t count) {
     return {draw({{0}, {info_.horizon}}, count).flatten(), draw(info_.domain, count)};
   }
 
   std::shared_ptr<const Game> game_;
   const GameInfo& info_;
-  at::TensorOptions options_;
-  RandomStream random_{Purpose::checks};
-  uint64_t draws_ = 0;
 };
 
 }  // namespace
 
 NamedTensors probe_kernels(const std::shared_ptr<const Game>& game, const NetworkSettings& settings,
                            at::Device device) {
-  Prober prober(game, device);
+  GameProber prober(game, device);
   prober.probe_game();
   prober.probe_sweeps();
-  prober.probe_samplers();
-  for (const int64_t rows : {ragged_rows, many_rows}) prober.probe_network(settings, rows);
+  prober.probe_returns();
+  prober.probe_samplers(game->info().domain);
+  for (const int64_t rows : {ragged_rows, many_rows}) prober.probe_value_network(settings, rows);
+  return prober.results;
+}
+
+NamedTensors probe_kernels(const zero_sum::Game& game, const CommonSettings& settings,
+                           at::Device device) {
+  const zero_sum::GameInfo& info = game.info();
+  Prober prober(device);
+  const Tensor states = embed(info, prober.draw(info.domain, ragged_rows).to(at::kDouble));
+  const Tensor points = at::cat({states, prober.noise(states.sizes())}, 1);
+  const Tensor jets = prober.results["saddle controls"] = saddle_controls(game, points);
+  const Tensor controls = zero_sum::values_of(jets);
+  prober.results.insert({{"field", field(game, points, jets)},
+                         {"control slopes", control_slopes(game, points, controls)},
+                         {"end conditions", ends(game, points)},
+                         {"moves", moves(game, zero_sum::as_positions(states), controls, 0.05)}});
+  prober.probe_samplers(info.domain);
+  const Mlp mlp(settings.shape_for(points.size(1)), settings.backend, RandomStream(Purpose::checks),
+                prober.options());
+  prober.probe_network(mlp, ragged_rows, [&] { return mlp.jets(points.to(at::kFloat)); });
   return prober.results;
 }
 
@@ -141,6 +190,11 @@ void compare_probes(const NamedTensors& gpu, const NamedTensors& cpu) {
 
 void check_device(const std::shared_ptr<const Game>& game, const NetworkSettings& settings,
                   at::Device device) {
+  if (!device.is_cpu())
+    compare_probes(probe_kernels(game, settings, device), probe_kernels(game, settings, at::kCPU));
+}
+
+void check_device(const zero_sum::Game& game, const CommonSettings& settings, at::Device device) {
   if (!device.is_cpu())
     compare_probes(probe_kernels(game, settings, device), probe_kernels(game, settings, at::kCPU));
 }

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "emp/core/errors.hpp"
-#include "emp/core/text.hpp"
 #include "emp/games/checks.hpp"
+#include "emp/learners/baselines/baselines.hpp"
+#include "emp/learners/emp/learner.hpp"
 
 namespace emp {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr double max_steps_a_trajectory = 1e6;
 constexpr double max_numbers_in_rollouts = 2e9;
 
-std::vector<std::string> profile_names() { return {"fast", "paper"}; }
+std::vector<std::string> method_names() { return {"emp", "epiml", "ehpinn", "eppo", "maddpg"}; }
 
 /// Refuses time steps so small that a run would exhaust time or memory.
 void check_time_steps(const Binder& bind, const Experiment& experiment) {
@@ -47,16 +47,51 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   check("evaluation.integration_step", experiment.evaluation.integration_step, 0);
 }
 
-Experiment resolve(const Config& config, const std::string& profile) {
-  const Binder bind(config.with_profile(profile));
-  Experiment experiment{.profile = profile,
-                        .emp = profile == "paper" ? EmpSettings::paper() : EmpSettings()};
-  bind("method", experiment.method, {"emp"});
-  bind("profile", experiment.profile, profile_names());
-  bind("seed", experiment.seed, non_negative);
-  experiment.game = make_game(bind);
-  experiment.emp.parameters(bind);
+template <class Settings>
+Settings bind_baseline(const Binder& bind, Experiment& experiment) {
+  const GameInfo& info = experiment.game->info();
+  Settings settings = Settings::defaults(info.units, experiment.is_paper());
+  settings.parameters(bind, info);
+  experiment.make_baseline = [settings](const Setup& setup) {
+    return make_learner(setup, settings);
+  };
+  return settings;
+}
+
+void bind_method(const Binder& bind, Experiment& experiment) {
+  const std::string& method = experiment.method;
+  const auto adopt_network = [&](const CommonSettings& common) {
+    experiment.emp.network = {common.shape, common.backend};
+  };
+  experiment.emp = EmpSettings::defaults(experiment.game->info().units, experiment.is_paper());
+  if (method == "emp") experiment.emp.parameters(bind);
+  if (method == "ehpinn") experiment.emp = bind_baseline<EhpinnSettings>(bind, experiment).pinn;
+  if (method == "epiml") adopt_network(bind_baseline<EpimlSettings>(bind, experiment).common);
+  if (method == "eppo") adopt_network(bind_baseline<EppoSettings>(bind, experiment).common);
+  if (method == "maddpg")
+    adopt_network(bind_baseline<MaddpgSettings>(bind, experiment).learner.common);
+
+  const auto reserve = [&](const std::string& section, const std::string& owner) {
+    if (owner != method)
+      bind.reserve(section,
+                   fmt::format("is no setting of {}. Put it under methods.{}", method, owner));
+  };
+  for (const std::string& owner : method_names()) reserve(owner, owner);
+  for (const std::string section : {"rollouts", "refinement", "residual", "losses", "control"})
+    reserve(section, "emp");
+}
+
+Experiment resolve(const Variant& variant) {
+  const Binder& bind = variant.bind;
+  Experiment experiment{variant.choices, make_game(bind)};
+  const GameInfo& info = experiment.game->info();
+  bind_method(bind, experiment);
+  experiment.bvp.settings = BvpSettings::defaults(info.units);
   experiment.bvp.settings.parameters(bind.section("bvp"));
+  experiment.ilq.step *= info.units.time;
+  experiment.ilq.parameters(bind.section("ilq"), info);
+  experiment.level_set.parameters(bind.section("levelset"), info);
+  experiment.evaluation = EvaluationSettings::defaults(info.units);
   experiment.evaluation.parameters(bind.section("evaluation"));
   bind.finish();
   check_time_steps(bind, experiment);
@@ -67,19 +102,23 @@ Experiment resolve(const Config& config, const std::string& profile) {
 
 }  // namespace
 
+Experiment Experiment::unchecked(const Config& config) {
+  if (is_zero_sum(config)) make_game(Binder(config));  // It names the right app.
+  std::vector<Experiment> all;
+  for (const Variant& variant : variants_of(config, method_names()))
+    all.push_back(resolve(variant));
+  return all.front();
+}
+
 Experiment Experiment::from(const Config& config) {
-  std::string profile = "fast";
-  Binder{config}("profile", profile, profile_names());
-  Experiment experiment = resolve(config, profile);
-  for (const auto& [name, origin] : config.profiles()) {
-    if (std::ranges::count(profile_names(), name) == 0) {
-      throw InputError(fmt::format("{}: unknown key 'profiles.{}'. Did you mean 'profiles.{}'?",
-                                   origin, name, nearest_name(name, profile_names())));
-    }
-    if (name != profile) resolve(config, name);
-  }
+  Experiment experiment = unchecked(config);
   check_game(*experiment.game);
   return experiment;
+}
+
+std::unique_ptr<Learner> Experiment::make_learner(Checkpoint& checkpoint, at::Device device) const {
+  const Setup setup{game, checkpoint, static_cast<uint64_t>(seed), device};
+  return make_baseline ? make_baseline(setup) : std::make_unique<EmpLearner>(setup, emp);
 }
 
 }  // namespace emp

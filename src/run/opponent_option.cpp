@@ -79,7 +79,7 @@ std::shared_ptr<const Policy> read_rival(const std::string& folder, const GameIn
                     "control bounds of this run",
                     folder, theirs.name));
   }
-  return std::make_shared<EmpPolicy>(run.experiment.game, run.networks, run.experiment.emp.control);
+  return run.policy;
 }
 
 }  // namespace

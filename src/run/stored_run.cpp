@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "emp/core/errors.hpp"
+#include "emp/learners/emp/learner.hpp"
 #include "emp/run/device_check.hpp"
 #include "emp/run/model_file.hpp"
 
@@ -12,12 +13,24 @@ namespace emp {
 StoredRun StoredRun::load(const std::filesystem::path& folder, const Experiment& experiment,
                           at::Device device) {
   check_device(experiment.game, experiment.emp.network, device);
-  const EmpNetworks networks =
-      EmpNetworks::make(experiment.game, experiment.emp.network, RandomStream(Purpose::weights),
-                        at::TensorOptions(device).dtype(at::kFloat));
-  const Config trained_on = Config::parse(load_model(folder / "model.pt", networks), "model.pt");
-  return {experiment, networks,
-          Config::parse(experiment.game->info().settings, "game").differences(trained_on)};
+  Checkpoint none;
+  const std::unique_ptr<Learner> learner = experiment.make_learner(none, device);
+  const Config trained_on =
+      Config::parse(load_model(folder / "model.pt", learner->tensors()), "model.pt");
+  StoredRun run{
+      .experiment = experiment,
+      .policy = learner->policy(),
+      .changes = Config::parse(experiment.game->info().settings, "game").differences(trained_on)};
+  if (const auto* pinn = dynamic_cast<const EmpLearner*>(learner.get()))
+    run.networks = pinn->networks();
+  return run;
+}
+
+const EmpNetworks& StoredRun::epigraph_networks() const {
+  if (!networks)
+    throw InputError("queries and export need a run of emp or ehpinn, and this one is of " +
+                     experiment.method);
+  return *networks;
 }
 
 StoredRun StoredRun::load(const std::filesystem::path& folder, at::Device device) {

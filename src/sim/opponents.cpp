@@ -11,10 +11,7 @@
 namespace emp {
 
 FeedbackLaw constant_opponent(const Game& game) {
-  return FeedbackLaw([&game](const States& at) {
-    return optimal_controls(game, at,
-                            at.values.new_zeros({num_players, at.size(), at.values.size(1)}));
-  });
+  return FeedbackLaw([&game](const States& at) { return idle_controls(game, at); });
 }
 
 FeedbackLaw adversarial_opponent(const Game& game, const Controller& victim, const TimeGrid& grid,

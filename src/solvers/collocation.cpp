@@ -15,14 +15,14 @@ constexpr int max_pieces = 4;
 constexpr double least_damping = 1.0 / 256;
 
 /// What each entry of y is measured against.
-Eigen::ArrayXd scales_of(const Spline& spline) {
+Eigen::ArrayXd scales_of(const BoundaryValueProblem& problem, const Spline& spline) {
   Eigen::ArrayXd lowest = spline.values.front();
   Eigen::ArrayXd highest = lowest;
   for (const Eigen::VectorXd& value : spline.values) {
     lowest = lowest.min(value.array());
     highest = highest.max(value.array());
   }
-  return 1 + highest - lowest;
+  return problem.units(lowest.size()) + highest - lowest;
 }
 
 /// Newton's method for the collocation equations on a fixed mesh.
@@ -32,7 +32,7 @@ class MeshSolver {
       : problem_(problem), options_(options) {}
 
   bool solve(Spline& spline) {
-    const Eigen::ArrayXd scales = scales_of(spline);
+    const Eigen::ArrayXd scales = scales_of(problem_, spline);
     const auto size_of = [&](const Eigen::MatrixXd& step) {
       return (step.array().colwise() / scales).matrix().norm() / std::sqrt(step.cols());
     };
@@ -126,7 +126,7 @@ class MeshSolver {
 std::vector<int> pieces_needed(BoundaryValueProblem& problem, const Spline& spline,
                                double tolerance) {
   const double offset = std::sqrt(3.0 / 7) / 2;
-  const Eigen::ArrayXd scales = scales_of(spline);
+  const Eigen::ArrayXd scales = scales_of(problem, spline);
   std::vector<int> pieces;
   Eigen::VectorXd rates;
   for (int k = 0; k < spline.intervals(); ++k) {
@@ -144,6 +144,12 @@ std::vector<int> pieces_needed(BoundaryValueProblem& problem, const Spline& spli
 }
 
 }  // namespace
+
+void CollocationOptions::parameters(const Binder& bind) {
+  bind("tolerance", tolerance, {1e-12, 1e-1});
+  bind("max_nodes", max_nodes, {10, 1e6});
+  bind("max_iterations", max_iterations, {1, 1e4});
+}
 
 CollocationStatus collocate(BoundaryValueProblem& problem, const CollocationOptions& options,
                             Spline& solution) {

@@ -42,14 +42,26 @@ double OpenLoopPlay::least_gap() const {
   return gaps.size() == 0 ? std::numeric_limits<double>::infinity() : gaps.minCoeff();
 }
 
+Equilibrium OpenLoopPlay::sampled(int stride) const {
+  const auto nodes = Eigen::seqN(0, periods() / stride + 1, stride);
+  return {.status = SolverStatus::converged,
+          .states = states_(nodes, Eigen::placeholders::all),
+          .costs_to_go = costs_to_go()(nodes, Eigen::placeholders::all),
+          .least_gap = least_gap()};
+}
+
+Eigen::Map<const RowMatrix> OpenLoopPlay::jacobian(int period) const {
+  return {jacobians_.row(period).data(), layout_.differentiated(),
+          jacobians_.cols() / layout_.differentiated()};
+}
+
 RowMatrix OpenLoopPlay::cost_gradients(int player, double penalty_share) const {
   const int states = layout_.states;
   const Eigen::Index directions = jacobians_.cols() / layout_.differentiated();
   RowMatrix gradients = RowMatrix::Zero(periods() + 1, directions);
   gradients.row(periods()).head(states) = terminal_jets_.row(player).tail(states);
   for (int k = periods() - 1; k >= 0; --k) {
-    const Eigen::Map<const RowMatrix> jacobian(jacobians_.row(k).data(), layout_.differentiated(),
-                                               directions);
+    const auto jacobian = this->jacobian(k);
     gradients.row(k) = jacobian.row(layout_.running_cost(player)) +
                        penalty_share * jacobian.row(layout_.penalty(player));
     for (int i = 0; i < states; ++i) gradients.row(k) += gradients(k + 1, i) * jacobian.row(i);

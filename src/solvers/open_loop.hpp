@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emp/games/derivatives.hpp"
+#include "emp/solvers/solutions.hpp"
 
 namespace emp {
 
@@ -21,6 +22,10 @@ class OpenLoopPlay {
   /// Infinite for a game without constraints.
   double least_gap() const;
 
+  /// Every `stride`th node, as a converged solution whose controls are still to be set.
+  Equilibrium sampled(int stride) const;
+  /// Of one period's outcomes.
+  Eigen::Map<const RowMatrix> jacobian(int period) const;
   /// The gradient of the player's cost by the state at each node, and then by that period's
   /// controls if the play has derivatives by them.
   RowMatrix cost_gradients(int player, double penalty_share = 1) const;

@@ -55,6 +55,16 @@ PontryaginSystem::PontryaginSystem(const Game& game, const std::vector<int>& act
       controls_by_y_(controls_.size(), states_ + std::ssize(active_)),
       rates_by_controls_(controls_by_y_.cols(), controls_.size()) {}
 
+// One, unless the game's own sizes are so small that it would accept anything.
+Eigen::ArrayXd PontryaginSystem::units(Eigen::Index size) const {
+  const GameInfo& info = game_.info();
+  Eigen::ArrayXd sizes(size);
+  for (int i = 0; i < states_; ++i) sizes[i] = 4 * info.domain.width(i);
+  for (int a = 0; a < std::ssize(active_); ++a)
+    sizes[states_ + a] = 100 * info.units.cost / info.domain.width(active_[a] % states_);
+  return sizes.min(1);
+}
+
 Eigen::VectorXd PontryaginSystem::pack(const Eigen::VectorXd& state,
                                        const RowMatrix& costates) const {
   Eigen::VectorXd y(controls_by_y_.cols());

@@ -17,6 +17,7 @@ class PontryaginSystem final : public BoundaryValueProblem {
   PontryaginSystem(const Game& game, const std::vector<int>& active_costates);
 
   int num_given() const override { return states_; }
+  Eigen::ArrayXd units(Eigen::Index size) const override;
   void rates(double time, const Eigen::VectorXd& y, Eigen::VectorXd& rates,
              RowMatrix* jacobian) override;
   void end_conditions(const Eigen::VectorXd& y, Eigen::VectorXd& residual,

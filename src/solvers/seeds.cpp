@@ -40,7 +40,7 @@ class Potential {
       const double curvature =
           local.hessian(info.control_owners[k])(start.size() + k, start.size() + k);
       units[k] = curvature > 0 ? 1 / std::sqrt(curvature * info.horizon / seed_periods)
-                               : info.controls.width(k);
+                               : info.controls.width(k) / std::sqrt(info.units.cost);
     }
     units_ = units.replicate(seed_periods, 1);
     lowest_ = scaled(lowest.replicate(seed_periods, 1));
@@ -51,6 +51,13 @@ class Potential {
   RowMatrix unscaled(const RowMatrix& point) const { return point.cwiseProduct(units_); }
   RowMatrix project(const RowMatrix& point) const {
     return point.cwiseMax(lowest_).cwiseMin(highest_);
+  }
+
+  /// Shortens a step whose own running cost would be many times the game's usual costs. Off a stiff
+  /// penalty, the gradient would otherwise throw the controls into a distant and costly valley.
+  RowMatrix restrain(const RowMatrix& step) const {
+    const double longest = std::sqrt(100 * game_.info().units.cost);
+    return step * std::min(1.0, longest / step.norm());
   }
 
   struct Sample {
@@ -128,7 +135,7 @@ Seed minimise(const Potential& potential, int iterations, Seed seed) {
     if ((potential.project(point - gradient) - point).squaredNorm() <=
         flatness * std::abs(here.value))
       break;
-    RowMatrix step = potential.project(point - length * gradient) - point;
+    RowMatrix step = potential.restrain(potential.project(point - length * gradient) - point);
     if (!take(step)) break;
     const RowMatrix previous = std::exchange(gradient, potential.gradient(point));
     const double curvature = dot(step, gradient - previous);
@@ -154,6 +161,16 @@ Seed descend(const Game& game, const BvpSettings& settings, const Eigen::VectorX
                   std::move(seed));
   return minimise(Potential(game, settings, start, 1.0 / num_players), settings.seed_iterations,
                   std::move(seed));
+}
+
+std::vector<Seed> descended_guesses(const Game& game, const BvpSettings& settings,
+                                    const Eigen::VectorXd& start) {
+  std::vector<Seed> seeds;
+  seeds.reserve(game.info().guesses.size());
+  for (const auto& guess : game.info().guesses)
+    seeds.push_back(descend(game, settings, start, constant_seed(guess)));
+  std::ranges::stable_sort(seeds, {}, &Seed::potential);
+  return seeds;
 }
 
 Spline first_guess(const Game& game, const BvpSettings& settings, const PontryaginSystem& system,

@@ -22,6 +22,10 @@ Seed constant_seed(const std::vector<double>& controls);
 Seed descend(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start,
              Seed seed);
 
+/// The game's guesses after their descent, with the least potential first.
+std::vector<Seed> descended_guesses(const Game& game, const BvpSettings& settings,
+                                    const Eigen::VectorXd& start);
+
 /// The seed's states and costates, on a mesh that is dense where the costates change.
 Spline first_guess(const Game& game, const BvpSettings& settings, const PontryaginSystem& system,
                    const Eigen::VectorXd& start, const Seed& seed);

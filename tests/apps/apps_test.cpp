@@ -1,50 +1,9 @@
-// Runs the built apps as a user would.
+#include "apps/apps.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
-
-#include "emp/core/files.hpp"
-#include "support/support.hpp"
 
 namespace emp {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr const char* brief_training =
-    "emp_train --config case1.yaml --set training.steps=20 --set evaluation.starts=5 "
-    "--set 'refinement={cycles: 1, steps: 4, correction_steps: 4}'";
-
-class Apps : public testing::Test {
- protected:
-  struct Result {
-    int status;
-    std::string out;
-    std::string err;
-  };
-
-  void SetUp() override { fs::create_directory(folder); }
-
-  Result run(const std::string& command) const {
-    const std::string line =
-        fmt::format("cd '{}' && '{}'/{} --threads 1 >out.txt 2>err.txt", folder.string(),
-                    fs::read_symlink("/proc/self/exe").parent_path().string(), command);
-    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
-    return {WEXITSTATUS(status), read("out.txt"), read("err.txt")};
-  }
-
-  std::string read(const fs::path& file) const { return read_file(folder / file, 16); }
-  nlohmann::json metrics(const fs::path& run) const {
-    return nlohmann::json::parse(read(run / "metrics.json"));
-  }
-
-  fs::path folder =
-      scratch_folder() / testing::UnitTest::GetInstance()->current_test_info()->name();
-};
 
 TEST_F(Apps, TrainingWritesARunThatEvaluatesAndRepeatsToTheSameResults) {
   const Result trained = run(std::string(brief_training) + " --out a");

@@ -64,13 +64,14 @@ TEST(Config, BadValuesAreRefused) {
 
 TEST(Config, NumbersAreReadAsPeopleTypeThem) {
   for (const std::string steps : {"20000", "2e4", "20_000", "+20000.0", "'20000'"}) {
-    EXPECT_EQ(parse("training: {steps: " + steps + "}").emp.training.steps, 20'000) << steps;
+    EXPECT_EQ(parse("training: {steps: " + steps + "}").emp.training.schedule.steps, 20'000)
+        << steps;
   }
 }
 
 TEST(Config, TheCommandLineBeatsTheProfileWhichBeatsTheFile) {
   Config config = test_config("case1", {"profile=paper"});
-  EXPECT_EQ(Experiment::from(config).emp.training.steps, 300'000);
+  EXPECT_EQ(Experiment::from(config).emp.training.schedule.steps, 300'000);
   EXPECT_EQ(Experiment::from(config).emp.losses.value, 0.65);
   config.set("losses.value=7");
   EXPECT_EQ(Experiment::from(config).emp.losses.value, 7);

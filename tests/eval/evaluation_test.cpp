@@ -69,9 +69,11 @@ TEST(GroundTruthCache, SolvesAgainForAnotherGameOrRequestOrADamagedEntry) {
   int solves = 0;
   const auto ask = [&](const Overrides& overrides, const std::string& request) {
     const auto game = test_game("linear_quadratic", overrides);
-    return cached_ground_truth(
-               *game, request,
-               [&] { return ++solves, solve_starts(*game, {}, test_starts(game->info(), 2)); })
+    return cached_ground_truth(*game, request,
+                               [&] {
+                                 return ++solves, solve_starts(game->info(), BvpSolver(*game, {}),
+                                                               test_starts(game->info(), 2));
+                               })
         .states;
   };
   const Tensor first = ask({}, "a");

@@ -27,9 +27,10 @@ Stage parabola_stage(int steps) {
 
 TEST(Trainer, EachOptimiserFitsAParabolaAndLogsItsLoss) {
   for (const OptimiserKind kind : {OptimiserKind::adam, OptimiserKind::muon}) {
-    TrainingLog log;
-    Trainer({.optimiser = {.kind = kind}, .log_every = 50}, at::kFloat, 600, log)
+    Checkpoint checkpoint;
+    Trainer({.optimiser = {.kind = kind}, .log_every = 50}, at::kFloat, 600, checkpoint)
         .run(parabola_stage(600));
+    const TrainingLog& log = checkpoint.log;
     ASSERT_EQ(log.size(), 12);
     const Figures& last = log.back().figures;
     EXPECT_LT(last[0].second, 0.005);
@@ -39,8 +40,8 @@ TEST(Trainer, EachOptimiserFitsAParabolaAndLogsItsLoss) {
 }
 
 TEST(Trainer, ANaNStopsTheRunAndNamesTheLossAndStep) {
-  TrainingLog log;
-  Trainer trainer({}, at::kFloat, 500, log);
+  Checkpoint checkpoint;
+  Trainer trainer({}, at::kFloat, 500, checkpoint);
   Stage stage = parabola_stage(500);
   stage.losses.push_back({"poison", 1, [&](const Batch& batch) {
                             return at::where(trainer.clock().step() == 136, NAN,

@@ -8,7 +8,7 @@
 #include "emp/run/device_check.hpp"
 #include "emp/run/experiment.hpp"
 #include "emp/run/model_file.hpp"
-#include "support/support.hpp"
+#include "support/brief_runs.hpp"
 
 namespace emp {
 namespace {
@@ -31,10 +31,20 @@ struct Outcome {
 };
 
 Outcome train(const Experiment& experiment, at::Device device) {
-  TrainingLog log;
-  EmpLearner learner(experiment.game, experiment.emp, 0, device, log);
+  Checkpoint checkpoint;
+  EmpLearner learner({experiment.game, checkpoint, 0, device}, experiment.emp);
   learner.train();
-  return {log, learner.networks()};
+  return {checkpoint.log, learner.networks()};
+}
+
+TEST(DeviceCheck, CoversAZeroSumGamesKernels) {
+  const auto game = zero_sum::make_game(Binder(test_config("lady_in_the_lake")));
+  const NamedTensors cpu = probe_kernels(*game, {}, at::kCPU);
+  NamedTensors other = probe_kernels(*game, {.backend = Backend::reference}, at::kCPU);
+  EXPECT_NO_THROW(compare_probes(other, cpu));
+  other.at("field")[5].neg_();
+  EXPECT_TRUE(
+      mentions(error_of<std::runtime_error>([&] { compare_probes(other, cpu); }), {"'field'"}));
 }
 
 TEST(DeviceCheck, PassesOnRoundingAndNamesAWrongKernel) {
@@ -93,8 +103,8 @@ TEST(Capture, NoStepExchangesANumberWithTheHost) {
       Experiment experiment =
           short_experiment("case1", {"profile=" + profile, "refinement.cost_tolerance=0"});
       EmpSettings& settings = experiment.emp;
-      settings.training.pretraining_steps = settings.training.steps = settings.refinement.steps =
-          settings.refinement.correction_steps = steps;
+      settings.training.pretraining_steps = settings.training.schedule.steps =
+          settings.refinement.steps = settings.refinement.correction_steps = steps;
       const HostTraffic counter;
       train(experiment, at::kCPU);
       return HostTraffic::calls;
@@ -102,6 +112,20 @@ TEST(Capture, NoStepExchangesANumberWithTheHost) {
     const int few = traffic(3);
     EXPECT_GT(few, 0);
     EXPECT_EQ(traffic(25), few) << profile;
+  }
+}
+
+TEST(Capture, NorDoesAStepOfABaseline) {
+  for (const std::string method : {"epiml", "ehpinn", "eppo", "maddpg"}) {
+    const auto traffic = [&](const std::string& steps) {
+      const Config config =
+          brief_config(method, {"training={log_every: 1000, steps: " + steps + "}"});
+      Checkpoint none;
+      const HostTraffic counter;
+      train(config, none);
+      return HostTraffic::calls;
+    };
+    EXPECT_EQ(traffic("25"), traffic("3")) << method;
   }
 }
 
@@ -122,6 +146,9 @@ class Gpu : public testing::Test {
 TEST_F(Gpu, KernelsAgreeWithTheCpu) {
   for (const std::string name : {"case1", "case2", "case3", "lopsided"})
     EXPECT_NO_THROW(check_device(test_game(name), {}, device)) << name;
+  for (const std::string name : {"lady_in_the_lake", "isotropic_rocket", "tug"})
+    EXPECT_NO_THROW(check_device(*zero_sum::make_game(Binder(test_config(name))), {}, device))
+        << name;
   const auto game = test_game("case3");
   EXPECT_NO_THROW(check_device(game, {.backend = Backend::reference}, device));
   for (const Activation activation : {Activation::tanh, Activation::relu, Activation::sin}) {
@@ -153,6 +180,24 @@ TEST_F(Gpu, ACapturedRunEqualsAnEagerOne) {
   }
 }
 
+class GpuMethod : public Gpu, public testing::WithParamInterface<const char*> {};
+
+TEST_P(GpuMethod, TrainsAsOnTheCpu) {
+  Checkpoint on_cpu;
+  Checkpoint on_gpu;
+  const Config config = brief_config(GetParam());
+  const NamedTensors weights = train(config, on_gpu, device);
+  for (const auto& [name, expected] : train(config, on_cpu)) {
+    if (name.ends_with("weight")) {
+      EXPECT_TRUE(is_close(weights.at(name), expected, 0.02)) << name;
+    }
+  }
+  const double loss = on_cpu.log.front().figures.front().second;
+  EXPECT_NEAR(on_gpu.log.front().figures.front().second, loss, 1e-2 * (1 + std::abs(loss)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Methods, GpuMethod, all_methods(), game_name);
+
 TEST_F(Gpu, AModelFromEitherDeviceLoadsOnTheOther) {
   const Experiment experiment = short_experiment("case1", {});
   const States at = random_states(experiment.game->info(), 100);
@@ -163,8 +208,8 @@ TEST_F(Gpu, AModelFromEitherDeviceLoadsOnTheOther) {
     const EmpNetworks loaded =
         EmpNetworks::make(experiment.game, {}, RandomStream(Purpose::weights, 1),
                           at::TensorOptions(to).dtype(at::kFloat));
-    save_model(path, experiment.game->info(), trained);
-    load_model(path, loaded);
+    save_model(path, experiment.game->info(), trained.tensors());
+    load_model(path, loaded.tensors());
     EXPECT_TRUE(is_close(EmpPolicy(experiment.game, loaded, {}).predict(at).cost_to_go,
                          EmpPolicy(experiment.game, trained, {}).predict(at).cost_to_go, 1e-4));
   }

@@ -2,6 +2,7 @@
 
 #include "emp/core/files.hpp"
 #include "emp/core/tensor_file.hpp"
+#include "emp/learners/emp/networks.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -14,9 +15,9 @@ class ModelFile : public testing::Test {
     return EmpNetworks::make(game, settings, RandomStream(Purpose::weights, seed), at::kFloat);
   }
   std::string refusal(const EmpNetworks& networks) const {
-    return error_of([&] { load_model(path, networks); });
+    return error_of([&] { load_model(path, networks.tensors()); });
   }
-  void SetUp() override { save_model(path, game->info(), saved); }
+  void SetUp() override { save_model(path, game->info(), saved.tensors()); }
 
   std::shared_ptr<const Game> game = test_game("lopsided");
   EmpNetworks saved = make(game, 0);
@@ -25,7 +26,7 @@ class ModelFile : public testing::Test {
 
 TEST_F(ModelFile, RestoresEveryWeightAndNamesItsGame) {
   const EmpNetworks loaded = make(game, 1);
-  EXPECT_EQ(load_model(path, loaded), game->info().settings);
+  EXPECT_EQ(load_model(path, loaded.tensors()), game->info().settings);
   for (std::size_t i = 0; i < saved.all().size(); ++i)
     EXPECT_TRUE(loaded.all()[i].parameters().equal(saved.all()[i].parameters()));
 }

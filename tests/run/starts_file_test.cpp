@@ -1,5 +1,8 @@
 #include "emp/run/starts_file.hpp"
 
+#include <ATen/TensorOperators.h>
+#include <fmt/format.h>
+
 #include "support/support.hpp"
 
 namespace emp {
@@ -14,6 +17,41 @@ TEST(StartsFile, ReadsTheFormsThatPeopleSave) {
         "\xEF\xBB\xBF\"d_1\",\"v_1\"\r\n\"15.5\",\"20\"\r\n\r\n,\r\n16,10_000,\r\n",
         "My starts\n\nD 1; V_1\n15,5; 20\n16;1e4\n", "d_1\tv_1\r15.5\t+20\r16\t10000\r"}) {
     EXPECT_TRUE(parse(text).equal(expected)) << text;
+  }
+}
+
+TEST(StartsFile, ReadsRandomNumbersInRandomMixturesOfThoseForms) {
+  for (int trial = 0; trial < 300; ++trial) {
+    const RandomStream random(Purpose::checks, trial);
+    int draws = 0;
+    const auto pick = [&](const std::vector<std::string>& forms) {
+      return forms[static_cast<std::size_t>(
+          random.uniform(draws++, 0, static_cast<double>(forms.size())))];
+    };
+    const std::string separator = pick({",", ";", "\t"});
+    const std::string newline = pick({"\n", "\r\n", "\r"});
+    const std::string mark = pick({".", ","});
+    const auto cell = [&](std::string text) {
+      if (const std::size_t point = text.find('.'); point != std::string::npos)
+        text.replace(point, 1, mark);
+      const std::string quote = text.find(separator) != std::string::npos ? "\"" : pick({"", "\""});
+      return pick({"", " "}) + quote + text + quote;
+    };
+
+    const Tensor numbers = random_tensor({4, 2}, trial) * std::pow(10, trial % 9 - 4);
+    std::string text = pick({"", "\xEF\xBB\xBF"}) + pick({"", "Starts, by hand" + newline});
+    text += fmt::format("{1}{0}{2}{0}{3}", separator, cell(pick({"v_1", "V 1"})), cell("note"),
+                        cell(pick({"d_1", "D1"})));
+    for (const Tensor& row : numbers.unbind()) {
+      const auto number = [&](int column) {
+        return cell(fmt::format(fmt::runtime(pick({"{}", "{:+}", "{:.17e}", "{:.17E}"})),
+                                row[column].item<double>()));
+      };
+      text += newline + pick({"", newline, separator + newline});
+      text +=
+          fmt::format("{1}{0}{2}{0}{3}", separator, number(1), cell(pick({"", "é"})), number(0));
+    }
+    EXPECT_TRUE(parse(text + pick({"", newline})).equal(numbers)) << text;
   }
 }
 

@@ -20,7 +20,7 @@ TEST(Bvp, MatchesTheOpenLoopLinearQuadraticClosedForm) {
   const Equilibrium result =
       BvpSolver(*game, {.collocation = {.tolerance = 1e-8}, .check_step = 2e-4})
           .solve(vector_of({1.5}));
-  ASSERT_EQ(result.status, BvpStatus::converged);
+  ASSERT_EQ(result.status, SolverStatus::converged);
 
   // ẍ = k² x with k² = Σ wᵢ/rᵢ = 4, and ẋ(T) = -x(T) Σ sᵢ/rᵢ = -2.5 x(T).
   const auto shape = [](double left) { return std::cosh(2 * left) + 1.25 * std::sinh(2 * left); };
@@ -40,7 +40,7 @@ TEST(Bvp, NoPlayerOfACoupledUnequalGameGainsByDeviating) {
   const auto game = test_game("lopsided");
   const Eigen::VectorXd start = vector_of({-0.2, 2.0, 0.9});
   const Equilibrium result = BvpSolver(*game, {.sample_period = 0.005}).solve(start);
-  ASSERT_EQ(result.status, BvpStatus::converged);
+  ASSERT_EQ(result.status, SolverStatus::converged);
   const Eigen::Index periods = result.controls.rows() - 1;
   const RowMatrix controls =
       (result.controls.topRows(periods) + result.controls.bottomRows(periods)) / 2;
@@ -85,7 +85,7 @@ TEST(Bvp, AgreesWithDirectMinimisationOfThePotential) {
             577.5908,
             0.1397}}) {
     const Equilibrium result = BvpSolver(*test_game(config), {}).solve(vector_of(start));
-    ASSERT_EQ(result.status, BvpStatus::converged) << config;
+    ASSERT_EQ(result.status, SolverStatus::converged) << config;
     EXPECT_NEAR(result.costs_to_go(0, 0), value_1, 2e-3 * value_1) << config;
     EXPECT_NEAR(result.costs_to_go(0, 1), value_2, 2e-3 * value_2) << config;
     EXPECT_NEAR(result.least_gap, least_gap, 0.01) << config;
@@ -99,15 +99,15 @@ TEST(Bvp, NeverAcceptsASolutionWhoseMeshSkipsTheEncounter) {
   for (int i = 0; i < 30; ++i) {
     const Equilibrium result =
         blind.solve(vector_of(game->info().starts.sample(RandomStream(Purpose::checks), i)));
-    if (result.status == BvpStatus::converged && result.least_gap <= 0) {
+    if (result.status == SolverStatus::converged && result.least_gap <= 0) {
       EXPECT_GT(result.costs_to_go(0, 0), 100) << "a collision must be paid for";
     }
   }
   const Eigen::VectorXd start = vector_of({17, 3, 0, 20, 17, 3.2, 0, 20});
   EXPECT_EQ(BvpSolver(*game, {.check_tolerance = 1e-12}).solve(start).status,
-            BvpStatus::unverified);
+            SolverStatus::unverified);
   EXPECT_EQ(BvpSolver(*game, {.collocation = {.max_nodes = 10}}).solve(start).status,
-            BvpStatus::mesh_limit);
+            SolverStatus::mesh_limit);
 }
 
 TEST(Pontryagin, KeepsOnlyTheCostatesThatReachAControl) {

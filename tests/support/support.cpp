@@ -31,7 +31,19 @@ game:
   starts: {x: [-2, 2]}
   domain: {x: [-2, 2]}
   penalty_weight: 0
+  gap_scales: {wall: 1}
 network: {cost_scale: 2}
+)"},
+                                                   {"apart", R"(
+game: {name: apart, horizon: 1, controls: {u: [-2, 2]}, starts: {x: [-1, 1]}, domain: {x: [-1.5, 1.5]}}
+)"},
+                                                   {"tug", R"(
+game:
+  name: tug
+  controls: {a: [-3, 3], b: [-3, 3]}
+  start: {x: 1.5, y: 0}
+  starts: {x: [0.5, 2], y: [-1, 1]}
+  domain: {x: [0, 2], y: [-1, 3]}
 )"},
                                                    {"flawed", R"(
 game: {name: flawed, horizon: 1, controls: {u: [-1, 1]}, starts: {x: [0, 1]}, domain: {x: [-2, 2]}}

@@ -48,28 +48,55 @@ struct LinearQuadratic {
   Vec<double, 2> control_costs{1, 1};
   Vec<double, 2> state_costs{0, 0};
   Vec<double, 2> terminal_costs{1, 1};
+  Vec<double, 2> prices{0, 0};
+  Vec<double, 2> goals{0, 0};
+  double drift = 0;
 
   void parameters(auto& bind) {
     bind("control_costs", control_costs, non_negative);
     bind("state_costs", state_costs);
     bind("terminal_costs", terminal_costs);
+    bind("prices", prices);
+    bind("goals", goals);
+    bind("drift", drift);
   }
 
   template <class T>
   EMP_HD Vec<T, 1> dynamics(T /*t*/, const Vec<T, 1>& /*x*/, const Vec<T, 2>& u) const {
-    return {u[0] + u[1]};
+    return {u[0] + u[1] + drift};
   }
   template <class T>
   EMP_HD T running_cost(int player, T /*t*/, const Vec<T, 1>& x, const Vec<T, 2>& u) const {
-    return control_costs[player] * square(u[player]) + state_costs[player] * square(x[0]);
+    return control_costs[player] * square(u[player]) + prices[player] * u[player] +
+           state_costs[player] * square(x[0]);
   }
   template <class T>
   EMP_HD T terminal_cost(int player, const Vec<T, 1>& x) const {
-    return terminal_costs[player] * square(x[0]);
+    return terminal_costs[player] * square(x[0] - goals[player]);
   }
   template <class T>
   EMP_HD Vec<T, 1> gaps(int /*player*/, T /*t*/, const Vec<T, 1>& x) const {
     return {3 - x[0]};
+  }
+};
+
+/// Players who never meet, so every kind of equilibrium is the same: Vᵢ = (1 - xᵢ)² / (1 + T - t).
+struct Apart {
+  static constexpr auto states = names("x_1", "x_2");
+  static constexpr auto controls = per_player(names("u_1"), names("u_2"));
+  static constexpr auto symmetry = swap_halves;
+
+  template <class T>
+  EMP_HD Vec<T, 2> dynamics(T /*t*/, const Vec<T, 2>& /*x*/, const Vec<T, 2>& u) const {
+    return u;
+  }
+  template <class T>
+  EMP_HD T running_cost(int player, T /*t*/, const Vec<T, 2>& /*x*/, const Vec<T, 2>& u) const {
+    return square(u[player]);
+  }
+  template <class T>
+  EMP_HD T terminal_cost(int player, const Vec<T, 2>& x) const {
+    return square(x[player] - 1);
   }
 };
 
@@ -82,11 +109,13 @@ struct Flawed {
   double control_product = 0;
   double favouritism = 0;
   double root_offset = 10;
+  double lost_slope = 0;
 
   void parameters(auto& bind) {
     bind("control_product", control_product);
     bind("favouritism", favouritism);
     bind("root_offset", root_offset);
+    bind("lost_slope", lost_slope);
   }
 
   template <class T>
@@ -99,12 +128,15 @@ struct Flawed {
   }
   template <class T>
   EMP_HD T terminal_cost(int player, const Vec<T, 2>& x) const {
-    return square(x[player]) + favouritism * player;
+    T constant = 0;
+    constant.value = x[player].value;
+    return square(x[player]) + favouritism * player + lost_slope * constant;
   }
 };
 
 EMP_REGISTER_GAME(Lopsided, "lopsided");
 EMP_REGISTER_GAME(LinearQuadratic, "linear_quadratic");
+EMP_REGISTER_GAME(Apart, "apart");
 EMP_REGISTER_GAME(Flawed, "flawed");
 
 }  // namespace

@@ -60,6 +60,10 @@ class Binder {
   /// Whether the config sets `key`.
   bool has(std::string_view key) const;
 
+  /// Whether `key` has been bound.
+  bool is_bound(std::string_view key) const;
+  /// Makes `finish` give `why` as its reason for an unbound key in the section `name`.
+  void reserve(std::string_view name, std::string why) const;
   /// Makes `finish` refuse a config that does not set `key`.
   void require(std::string_view key) const;
 

@@ -19,7 +19,8 @@ struct Entry {
 
 /// Settings as typed, by dotted key. A Binder gives them their types and checks them.
 ///
-/// Later layers win: the file, then its section `profiles.NAME`, then the command line.
+/// Later layers win: the file, its section `methods.NAME`, its section `profiles.NAME`, the
+/// method's own `profiles.NAME`, and the command line.
 class Config {
  public:
   /// Reads YAML. `source` names it in messages.
@@ -29,14 +30,16 @@ class Config {
   /// Applies one `section.key=value`, where the value is YAML.
   void set(const std::string& assignment, const std::string& flag = "--set");
 
-  /// The names under `profiles:`, each with its origin.
-  std::map<std::string, std::string> profiles() const;
+  /// The names under `group`, such as `profiles`, each with its origin.
+  std::map<std::string, std::string> choices(const std::string& group) const;
+  /// These settings with `group.name` applied, and the rest of the group dropped.
+  Config with_choice(const std::string& group, const std::string& name) const;
+  /// Only the keys under the given sections.
+  Config only(const std::vector<std::string>& sections) const;
 
-  /// These settings with `profiles.NAME` applied, and all other profiles dropped.
-  Config with_profile(std::string_view name) const;
-
-  /// The keys that only one of the two sets, or that they set to different text.
-  std::vector<std::string> differences(const Config& other) const;
+  /// The keys that only one of the two sets, or that they set to different text. Without
+  /// `counts_new_keys`, those that only `other` sets are no difference.
+  std::vector<std::string> differences(const Config& other, bool counts_new_keys = true) const;
 
   const Entry* find(const std::string& key) const;
   const std::map<std::string, Entry>& entries() const { return entries_; }

@@ -11,6 +11,11 @@ struct Box {
   std::vector<double> lower;
   std::vector<double> upper;
 
+  /// The same interval for each of `size` coordinates.
+  static Box cube(int64_t size, double lower, double upper) {
+    return {std::vector(size, lower), std::vector(size, upper)};
+  }
+
   int size() const { return static_cast<int>(lower.size()); }
   double width(int i) const { return upper[i] - lower[i]; }
   double centre(int i) const { return (lower[i] + upper[i]) / 2; }

@@ -10,4 +10,11 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown after SIGINT or SIGTERM, once the checkpoint is on disk.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted(int number, const std::string& message) : runtime_error(message), signal(number) {}
+  int signal;
+};
+
 }  // namespace emp

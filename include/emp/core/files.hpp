@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,13 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t max_mebi
 
 /// Writes a temporary file and renames it, so that a reader never sees half of the content.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// The same, for content that `produce` hands over in pieces.
+using Sink = std::function<void(std::string_view)>;
+void write_file(const std::filesystem::path& path, const std::function<void(const Sink&)>& produce);
+
+/// Where the shipped configs and the reports' scripts are, in a build tree or an installation.
+std::filesystem::path data_folder();
 
 /// `EMP_CACHE_DIR`, or `emp` in the user's cache folder.
 std::filesystem::path cache_folder();

@@ -34,6 +34,9 @@ class Progress {
   /// Counts finished work. Any thread may call it.
   void advance(std::int64_t amount = 1, const std::string& note = {});
 
+  /// Takes work that was done earlier out of the total.
+  void skip(std::int64_t amount) { total_ -= amount; }
+
  private:
   std::string job_;
   std::int64_t total_;

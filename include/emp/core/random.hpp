@@ -14,7 +14,10 @@ enum class Purpose : std::uint8_t {
   checks,
   noise,
   calibration,
-  certification
+  certification,
+  exploration,
+  supervision,
+  restarts
 };
 
 /// A counter-based stream: number i depends only on the key and on i. It is therefore the same on

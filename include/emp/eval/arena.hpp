@@ -5,13 +5,10 @@
 #include <array>
 #include <string>
 
-#include <nlohmann/json.hpp>
-
+#include "emp/core/json.hpp"
 #include "emp/sim/lookahead.hpp"
 
 namespace emp {
-
-using Json = nlohmann::ordered_json;
 
 enum class ControllerKind : std::uint8_t { lookahead, network };
 inline constexpr std::array controller_kinds{ControllerKind::lookahead, ControllerKind::network};
@@ -34,6 +31,7 @@ struct EvaluationSettings {
   int nash_starts = 0;
   LookaheadSettings lookahead;
 
+  static EvaluationSettings defaults(const Units& units);
   void parameters(const Binder& bind);
   TimeGrid grid(const GameInfo& info) const {
     return TimeGrid::covering(info.horizon, control_period, integration_step);

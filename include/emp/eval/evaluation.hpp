@@ -27,7 +27,9 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
 
 struct Evaluation {
   Json metrics;
-  Trajectories played;  ///< By the chosen controller, from the scored starts.
+  Trajectories played;           ///< By the chosen controller, from the scored starts.
+  Totals totals;                 ///< Of those plays.
+  Policy::Prediction predicted;  ///< At their starts.
 };
 
 /// Plays both controllers under `conditions`, and in self-play too if that differs.

@@ -1,28 +1,13 @@
 #pragma once
 
-/// Equilibria for many starts, and the test set. Only evaluation and `emp_solve` use them.
+/// The test starts and their equilibria. No learner uses them.
 
 #include "emp/games/batched.hpp"
 #include "emp/solvers/bvp.hpp"
 
 namespace emp {
 
-/// Doubles on the CPU, with a row for each start and S sample times. Failed rows hold NaN.
-struct GroundTruth {
-  Tensor starts;       ///< [N, x]
-  Tensor statuses;     ///< BvpStatus: [N]
-  Tensor states;       ///< [N, S, x]
-  Tensor controls;     ///< [N, S, u]
-  Tensor costs_to_go;  ///< [N, S, P]
-  Tensor least_gaps;   ///< [N]
-  Tensor seconds;      ///< [N]
-
-  Tensor is_solved() const { return statuses.eq(static_cast<int>(BvpStatus::converged)); }
-  Tensor is_safe() const { return least_gaps.gt(0); }
-};
-
-/// Solves each of `starts` [N, x], in parallel.
-GroundTruth solve_starts(const Game& game, const BvpSettings& settings, const Tensor& starts);
+using GroundTruth = Solutions;
 
 /// Starts `first` to `first + count` of the test stream. It depends on no seed, and shares no
 /// numbers with training or validation.

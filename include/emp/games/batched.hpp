@@ -14,11 +14,17 @@ struct States {
   Tensor values;  ///< [N, x]
 
   int64_t size() const { return values.size(0); }
+  States to(const at::TensorOptions& options) const {
+    return {times.to(options), values.to(options)};
+  }
 };
 
 /// [N, u], from costates [P, N, x] and, if defined, `danger` jets. See OptimalControls.
 Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
                         const Tensor& danger = {}, double threshold = 0);
+
+/// The controls that cost least: [N, u].
+Tensor idle_controls(const Game& game, const States& at);
 
 struct RateTensors {
   Tensor dynamics;       ///< f: [N, x]
@@ -29,6 +35,9 @@ RateTensors rates(const Game& game, const States& at, const Tensor& controls);
 
 /// c: [P, N].
 Tensor constraints(const Game& game, const States& at);
+
+/// The jets of c, with ∂/∂t left at zero: [P, N, 2 + x].
+Tensor constraint_jets(const Game& game, const States& at);
 
 /// The jets of g: [P, N, 2 + x].
 Tensor terminal_costs(const Game& game, const Tensor& states);
@@ -44,12 +53,15 @@ struct OutcomeTensors {
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
                         const Hold& hold, Derivatives derivatives);
 
+/// Each constraint's gap, the lesser of the players': [N, constraints].
+Tensor gaps(const Game& game, const States& at);
+
 /// The least gap if each of `choices` [N, C, u] is held from its row's state: [N, C].
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
                             const Hold& hold);
 
 /// Whether each control is the player's: [u], on the CPU.
-Tensor owned_controls(const GameInfo& info, int player);
+Tensor owned_controls(const Signature& info, int player);
 
 /// Points of equal size as doubles, one a row.
 Tensor stack_points(const std::vector<std::vector<double>>& points);

@@ -4,9 +4,27 @@
 
 namespace emp {
 
-/// Refuses, with an InputError, a game on which results would be silently wrong: one that is not
-/// finite on its domain, whose derived control loses to a brute-force search, or that claims a
-/// symmetry it does not have. It takes milliseconds.
+/// The result of one check of a game.
+struct Finding {
+  enum class Level : std::uint8_t {
+    fine,
+    advice,  ///< Results may be poor.
+    fault,   ///< Results would be wrong, or there would be none.
+  };
+
+  std::string check;
+  Level level = Level::fine;
+  std::string text;  ///< What was found, and what to change.
+};
+
+/// Whether the game is finite on its domain, its derived control beats a brute-force search, and
+/// its symmetry holds. It takes milliseconds.
+std::vector<Finding> quick_checks(const Game& game);
+
+/// Throws the first fault among those as an InputError.
 void check_game(const Game& game);
+
+/// Compares the derivatives from dual numbers with finite differences.
+Finding check_derivatives(const Game& game);
 
 }  // namespace emp

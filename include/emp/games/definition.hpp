@@ -12,6 +12,7 @@
 
 #include <array>
 #include <concepts>
+#include <string_view>
 #include <type_traits>
 
 #include "emp/core/dual.hpp"
@@ -69,16 +70,29 @@ using StateOf = Vec<T, num_states<G>>;
 template <class G, class T>
 using ControlOf = Vec<T, num_controls<G>>;
 
-template <class G, class T = Plain<double>>
-concept GameDefinition =
-    std::is_trivially_copyable_v<G> &&
-    requires(const G game, T t, StateOf<G, T> x, ControlOf<G, T> u) {
-      { game.dynamics(t, x, u) } -> std::same_as<StateOf<G, T>>;
-      { game.running_cost(0, t, x, u) } -> std::same_as<T>;
-      { game.terminal_cost(0, x) } -> std::same_as<T>;
-    } && (num_constraints<G> == 0 || requires(const G game, T t, StateOf<G, T> x) {
-      { game.gaps(0, t, x) } -> std::same_as<Vec<T, num_constraints<G>>>;
-    });
+template <class G>
+inline constexpr int num_periodic = 0;
+template <class G>
+  requires requires { G::periodic; }
+inline constexpr int num_periodic<G> = decltype(G::periodic)::size;
+
+/// A bit for each state, which device code can read where it cannot read names.
+template <class G>
+inline constexpr uint64_t periodic_states = [] {
+  uint64_t bits = 0;
+  if constexpr (num_periodic<G> > 0) {
+    for (int i = 0; i < num_states<G>; ++i) {
+      for (const std::string_view name : G::periodic.items)
+        bits |= name == G::states.items[i] ? uint64_t{1} << i : 0;
+    }
+  }
+  return bits;
+}();
+
+template <class G>
+EMP_HD constexpr bool is_periodic(int state) {
+  return state < 64 && ((periodic_states<G> >> state) & 1U) != 0;
+}
 
 template <class G, class T = Plain<double>>
 concept HasOwnConstraint =

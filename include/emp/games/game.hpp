@@ -10,40 +10,25 @@
 #include "emp/core/box.hpp"
 #include "emp/core/rows.hpp"
 #include "emp/games/queries.hpp"
+#include "emp/games/signature.hpp"
+#include "emp/games/units.hpp"
 
 namespace emp {
 
 /// What a game's class and config say about it, as run-time data.
-struct GameInfo {
-  std::string name;
-  std::vector<std::string> state_names;
-  std::vector<std::string> control_names;
+struct GameInfo : Signature {
   std::vector<std::string> constraint_names;
-  std::vector<int> control_owners;  ///< The player that sets each control.
-  std::vector<bool> is_periodic;    ///< For each state. The period is 2π.
-  bool is_symmetric = false;        ///< The class claims it, and the bounds and domain agree.
-
+  bool is_symmetric = false;  ///< The class claims it, and the bounds and domain agree.
   double horizon = 0;
-  Box controls;
-  Box starts;  ///< The paper's X_GT.
-  Box domain;  ///< The paper's X_HJ.
-
+  Units units;  ///< Its `gaps` are the configured `game.gap_scales`.
   /// Constant joint controls, at least one near each equilibrium.
   std::vector<std::vector<double>> guesses;
 
-  std::string settings;        ///< The resolved `game:` section, as YAML.
   const void* code = nullptr;  ///< An address in the binary that holds the game's code.
-
-  const char* type_name = nullptr;  ///< The game's class, as `typeid` names it.
 
   /// The domain, without bounds for the periodic states.
   Box wrapped_domain() const;
 
-  int num_states() const { return static_cast<int>(state_names.size()); }
-  int num_controls() const { return static_cast<int>(control_names.size()); }
-  int num_controls(int player) const {
-    return static_cast<int>(std::ranges::count(control_owners, player));
-  }
   int num_constraints() const { return static_cast<int>(constraint_names.size()); }
   OutcomeLayout outcome_layout() const { return {num_states()}; }
   int num_directions(Derivatives derivatives) const {
@@ -52,9 +37,6 @@ struct GameInfo {
   }
   int outcome_size() const { return outcome_layout().least_gap(num_constraints()); }
 };
-
-/// A state's or control's name without its player's suffix: `u` for `u_1` and `u_2`.
-std::string shared_name(const std::string& name);
 
 /// A game's batched queries in one precision.
 template <class T>
@@ -93,6 +75,9 @@ class Game {
 
 /// Builds the game that `game.name` names, and binds the rest of the `game:` section.
 std::shared_ptr<const Game> make_game(const Binder& config);
+
+/// Whether `zero_sum::make_game` builds it instead.
+bool is_zero_sum_game(const std::string& name);
 
 namespace detail {
 

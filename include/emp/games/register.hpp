@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <memory>
 #include <string>
-#include <typeinfo>
 #include <vector>
 
 #include "emp/games/expansion.hpp"
 #include "emp/games/game.hpp"
+#include "emp/games/guesses.hpp"
 #include "emp/games/kernels.hpp"
+#include "emp/games/members.hpp"
 
 namespace emp::detail {
 
@@ -57,61 +58,29 @@ class TypedKernels final : public GameKernels<T> {
   const Model<G>& model_;
 };
 
-template <int N>
-void append_names(const Names<N>& source, std::vector<std::string>& target) {
-  target.insert(target.end(), source.items.begin(), source.items.end());
-}
-
-/// The part of a game's description that its class fixes.
-template <class G>
-GameInfo describe_class() {
-  GameInfo info;
-  info.type_name = typeid(G).name();
-  append_names(G::states, info.state_names);
-  append_names(G::controls.first, info.control_names);
-  info.control_owners.resize(info.control_names.size(), 0);
-  append_names(G::controls.second, info.control_names);
-  info.control_owners.resize(info.control_names.size(), 1);
-  if constexpr (num_constraints<G> > 0) append_names(G::constraints, info.constraint_names);
-
-  std::vector<std::string> periodic;
-  if constexpr (requires { G::periodic; }) {
-    append_names(G::periodic, periodic);
-    constexpr auto is_state = [](std::string_view name) {
-      return std::ranges::count(G::states.items, name) == 1;
-    };
-    static_assert(std::ranges::all_of(G::periodic.items, is_state), "`periodic` must name states");
-  }
-  for (const std::string& name : info.state_names) {
-    info.is_periodic.push_back(std::ranges::count(periodic, name) > 0);
-  }
-
-  if constexpr (requires { G::symmetry; }) {
-    static_assert(num_states<G> % 2 == 0 && G::controls.first.size == G::controls.second.size,
-                  "a symmetric game has as many states and controls for each player");
-    info.is_symmetric = true;
-  }
-  return info;
-}
-
 template <class G>
 class TypedGame final : public Game {
-  static_assert(GameDefinition<G>, "see emp/games/definition.hpp for the members of a game");
-
  public:
   static std::shared_ptr<const Game> make(const std::string& name, const Binder& section) {
     return std::make_shared<TypedGame>(name, section);
   }
 
-  TypedGame(const std::string& name, const Binder& bind) : info_(describe_class<G>()) {
+  TypedGame(const std::string& name, const Binder& bind) {
     info_.name = name;
+    describe_class<G>(info_);
+    if constexpr (num_constraints<G> > 0) append_names(G::constraints, info_.constraint_names);
+    info_.is_symmetric = requires { G::symmetry; };
     info_.code = reinterpret_cast<const void*>(&make);
     bind_geometry(bind, info_);
     std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
     std::ranges::copy(info_.controls.upper, model_.highest_control.items);
-    bind_penalty(bind);
     if constexpr (requires { model_.game.parameters(bind); }) model_.game.parameters(bind);
+    info_.units = {.gaps = std::vector(num_constraints<G>, 1.0)};
+    if constexpr (!requires { requires G::has_standard_units; }) info_.units = measure_units(*this);
+    bind_penalty(bind);
     if constexpr (requires { model_.game.guesses(); }) adopt_guesses(model_.game.guesses());
+    if (info_.guesses.empty()) info_.guesses = default_guesses(*this);
+    adopt_drawing(model_.game, info_);
     info_.settings = bind.to_yaml();
   }
 
@@ -135,6 +104,8 @@ class TypedGame final : public Game {
 
   /// Offers only the keys that have an effect on this game.
   void bind_penalty(const Binder& bind) {
+    model_.penalty_weight *= info_.units.cost / info_.units.time;
+
     if (num_constraints<G> > 0 || HasOwnPenalty<G>) {
       bind("penalty_weight", model_.penalty_weight, non_negative);
     }
@@ -142,14 +113,15 @@ class TypedGame final : public Game {
       bind("penalty_sharpness", model_.penalty_sharpness, positive);
     }
     for (int k = 0; k < num_constraints<G>; ++k) {
-      model_.gap_scales[k] = 1;
-      if (HasOwnPenalty<G> && HasOwnConstraint<G>) continue;
-      bind.section("gap_scales")(info_.constraint_names[k], model_.gap_scales[k], positive);
+      double& scale = info_.units.gaps[k];
+
+      if (!HasOwnPenalty<G> || !HasOwnConstraint<G>)
+        bind.section("gap_scales")(info_.constraint_names[k], scale, positive);
+      model_.gap_scales[k] = scale;
     }
   }
 
   void adopt_guesses(const std::vector<ControlOf<G, double>>& guesses) {
-    if (!guesses.empty()) info_.guesses.clear();
     for (const auto& guess : guesses) {
       std::vector<double>& controls = info_.guesses.emplace_back();
       for (int k = 0; k < num_controls<G>; ++k) {
@@ -164,9 +136,17 @@ class TypedGame final : public Game {
   TypedKernels<G, double> double_kernels_{model_};
 };
 
+template <class G>
+bool register_class(const char* name) noexcept {
+  if constexpr (has_names<G>()) {
+    if constexpr (has_general_sum_members<G>()) return register_game(name, &TypedGame<G>::make);
+  }
+  return false;
+}
+
 }  // namespace emp::detail
 
 /// Compiles a game's kernels, and makes it available as `game.name` in configs.
 #define EMP_REGISTER_GAME(Class, name)                       \
   [[maybe_unused]] static const bool is_registered_##Class = \
-      ::emp::detail::register_game(name, &::emp::detail::TypedGame<Class>::make)
+      ::emp::detail::register_class<Class>(name)

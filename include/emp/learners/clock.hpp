@@ -22,7 +22,8 @@ class Clock {
   explicit Clock(const at::TensorOptions& options);
 
   void start(const Schedule& schedule);
-  void tick();
+  /// Moves on by that many steps.
+  void tick(int steps = 1);
 
   Tensor learning_rate() const { return now_[0][0]; }
   Tensor window() const { return now_[0][1]; }  ///< As a share of the horizon, back from its end.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "emp/core/tensor_file.hpp"
 #include "emp/nets/mlp.hpp"
 
 namespace emp {
@@ -17,16 +18,23 @@ enum class OptimiserKind : std::uint8_t {
 struct OptimiserOptions {
   OptimiserKind kind = OptimiserKind::muon;
   double beta2 = 0.99;
-  double muon_rate = 3;  ///< Muon's learning rate over Adam's.
+  double muon_rate = 3;          ///< Muon's learning rate over Adam's.
+  double max_gradient_norm = 0;  ///< For each network. 0 sets no limit.
 };
 
 /// Keeps its rate and step count in tensors. `torch::optim::Adam` keeps them on the host, where the
 /// replay of a CUDA graph would freeze them.
 class Optimiser {
  public:
-  Optimiser(const std::vector<Mlp>& networks, const OptimiserOptions& options);
+  /// `variables` are trained beside the networks. `rate_factors` are numbers on the device that
+  /// scale the learning rate: none, or one for each network and then each variable.
+  Optimiser(const std::vector<Mlp>& networks, const std::vector<Tensor>& variables,
+            std::vector<Tensor> rate_factors, const OptimiserOptions& options);
 
   const std::vector<Tensor>& parameters() const { return parameters_; }
+
+  /// The moments and counts, as the tensors that a step updates in place.
+  NamedTensors memory() const;
 
   /// May change `gradients`.
   void step(const std::vector<Tensor>& gradients, const Tensor& learning_rate);
@@ -41,10 +49,12 @@ class Optimiser {
     Tensor momentum;  ///< Muon's. Undefined without it.
   };
 
+  void add(const Tensor& parameters, const MlpShape& shape);
   void step_network(const State& state, const Tensor& gradient, const Tensor& learning_rate) const;
 
   OptimiserOptions options_;
   std::vector<Tensor> parameters_;
+  std::vector<Tensor> rate_factors_;
   std::vector<State> states_;
 };
 

@@ -20,6 +20,17 @@ class BoxSampler {
   RandomStream random_;
 };
 
+class NormalSampler {
+ public:
+  NormalSampler(int64_t size, const RandomStream& random, const at::TensorOptions& options);
+
+  /// Standard normal numbers: [count, size].
+  Tensor draw(int64_t count, const Tensor& step) const;
+
+ private:
+  BoxSampler uniform_;
+};
+
 /// `count` uniform integers below `end`.
 Tensor draw_indices(int64_t count, int64_t end, const RandomStream& random, const Tensor& step);
 

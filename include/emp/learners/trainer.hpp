@@ -1,16 +1,16 @@
 #pragma once
 
-/// The training loop that every learner shares: schedule, optimiser, log and progress.
+/// The training loop that every learner shares: schedule, optimiser, log, checkpoints and progress.
 
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "emp/core/progress.hpp"
+#include "emp/learners/checkpoint.hpp"
 #include "emp/learners/clock.hpp"
 #include "emp/learners/losses.hpp"
 #include "emp/learners/optimiser.hpp"
-#include "emp/learners/training_log.hpp"
 
 namespace emp {
 
@@ -21,7 +21,11 @@ namespace emp {
 struct Stage {
   std::string name;
   Schedule schedule;
-  std::vector<Mlp> networks;  ///< Those that are trained.
+  std::vector<Mlp> networks;         ///< Those that are trained.
+  std::vector<Tensor> variables;     ///< Other tensors that are trained.
+  std::vector<Tensor> rate_factors;  ///< See Optimiser.
+  /// Every other tensor that the stage changes in place, such as a replay buffer, for checkpoints.
+  NamedTensors memory;
 
   /// Makes new data, of the same sizes each time, before every `refresh_every`th step. Optional.
   std::function<Batch()> refresh;
@@ -48,10 +52,11 @@ struct TrainerOptions {
 
 class Trainer {
  public:
-  /// Rows are added to `log` as they come, so it holds what led up to a failure.
+  /// Rows are added to the checkpoint's log as they come, so it holds what led up to a failure.
   Trainer(const TrainerOptions& options, const at::TensorOptions& tensors, int64_t total_steps,
-          TrainingLog& log);
+          Checkpoint& checkpoint);
 
+  /// Takes the steps that the checkpoint does not hold yet.
   /// Throws, with the loss and the step, if a loss is not finite.
   void run(const Stage& stage);
 
@@ -65,9 +70,10 @@ class Trainer {
   TrainerOptions options_;
   Clock clock_;
   int64_t step_ = 0;
-  Stopwatch stopwatch_;
+  int stages_ = 0;
+  int64_t log_rows_ = 0;  ///< Those passed so far. After a resume the log has more.
   Progress progress_;
-  TrainingLog& log_;
+  Checkpoint& checkpoint_;
 };
 
 }  // namespace emp

@@ -1,14 +1,13 @@
 #pragma once
 
 /// One function of time and state for each player, such as a cost to go.
-///
-/// Inputs are scaled from the game's domain to [-1, 1], and periodic states enter as a sine and a
-/// cosine. The players of a symmetric game share one network, which sees the acting player first.
+/// The players of a symmetric game share one network.
 
 #include <memory>
 #include <vector>
 
-#include "emp/games/batched.hpp"
+#include "emp/learners/encoder.hpp"
+#include "emp/learners/model_tensors.hpp"
 #include "emp/nets/mlp.hpp"
 
 namespace emp {
@@ -22,12 +21,15 @@ struct OutputForm {
 
 class ValueNetwork {
  public:
-  /// `shape.inputs` is set from the game.
+  /// `shape.inputs` is set from the game. For `budgets`, see Encoder.
   ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Backend backend, OutputForm form,
-               const RandomStream& random, const at::TensorOptions& options);
+               const RandomStream& random, const at::TensorOptions& options,
+               const std::optional<BudgetRange>& budgets = {});
 
   /// Each player's jet (see `queries.hpp`): [P, N, 2 + x]. It is differentiable by the parameters.
-  Tensor jets(const States& at) const;
+  /// `at_horizon`, if defined, holds the jets that it meets there in the place of g's, and is used
+  /// up.
+  Tensor jets(const States& at, Tensor at_horizon = {}) const;
 
   /// See Mlp::frozen.
   ValueNetwork frozen() const;
@@ -36,13 +38,14 @@ class ValueNetwork {
   const std::vector<Mlp>& networks() const { return networks_; }
   const OutputForm& form() const { return form_; }
 
-  /// How each player's inputs are made: [P, inputs, 4]. See `frame.hpp`.
-  const Tensor& features() const { return features_; }
+  const Tensor& features() const { return encoder_.features(); }
+  /// Views of its layers and features, under `name`.
+  NamedTensors weights(const std::string& name) const;
 
  private:
   std::shared_ptr<const Game> game_;
   OutputForm form_;
-  Tensor features_;
+  Encoder encoder_;
   std::vector<Mlp> networks_;
 };
 

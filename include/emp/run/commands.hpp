@@ -15,17 +15,32 @@ struct CommandOptions {
   std::filesystem::path out;
   std::filesystem::path starts;
   std::vector<std::string> settings;  ///< Each `section.key=value`.
-  std::vector<std::pair<std::string, std::string>>
-      flags;  ///< Options that stand for settings, each with its assignment.
+  /// Options that stand for settings, each with its assignment.
+  std::vector<std::pair<std::string, std::string>> flags;
+  std::string resume;  ///< A run's folder, or `auto`.
   std::string opponent = "self";
-  std::string name = "controller";  ///< For `export_run`.
+  std::string solver = "bvp";
+  std::string name = "controller";          ///< For `export_run`.
+  std::vector<std::filesystem::path> runs;  ///< For `compare_runs`, with the keys to group them by.
+  std::vector<std::string> by;
   std::string device = "auto";
   int threads = 0;  ///< 0 leaves the choice to LibTorch.
 };
 
-std::string train_run(const CommandOptions& options);
-std::string evaluate_run(const CommandOptions& options);
-std::string export_run(const CommandOptions& options);
-std::string solve_game(const CommandOptions& options);
+inline constexpr int failed_run = 1;
+inline constexpr int bad_input = 2;
+
+struct Reply {
+  std::string text;
+  int status = 0;
+};
+
+Reply train_run(const CommandOptions& options);
+Reply evaluate_run(const CommandOptions& options);
+Reply export_run(const CommandOptions& options);
+Reply solve_game(const CommandOptions& options);
+Reply check_config(const CommandOptions& options);
+Reply compare_runs(const CommandOptions& options);
+Reply train_zero_sum(const CommandOptions& options);
 
 }  // namespace emp

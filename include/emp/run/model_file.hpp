@@ -1,21 +1,22 @@
 #pragma once
 
-/// `model.pt`: EMP's networks as a dictionary of tensors. `docs/files.md` lists its entries.
+/// `model.pt`: a learner's networks as a dictionary of tensors. `docs/files.md` lists its entries.
 
 #include <filesystem>
 
-#include "emp/learners/emp/networks.hpp"
+#include "emp/games/signature.hpp"
+#include "emp/learners/model_tensors.hpp"
 
 namespace emp {
 
 inline constexpr int model_format_version = 1;
 
-void save_model(const std::filesystem::path& path, const GameInfo& game,
-                const EmpNetworks& networks);
+void save_model(const std::filesystem::path& path, const Signature& game,
+                const ModelTensors& model);
 
-/// Fills `networks`, which must have the stored shape, and returns the settings of the game that
-/// they were trained on. Throws InputError for a file that is damaged, foreign or of a newer
-/// format.
-std::string load_model(const std::filesystem::path& path, const EmpNetworks& networks);
+/// Fills the weights of `model`, which must have the stored shape, and returns the settings of the
+/// game that they were trained on. Throws InputError for a file that is damaged, foreign or of a
+/// newer format.
+std::string load_model(const std::filesystem::path& path, const ModelTensors& model);
 
 }  // namespace emp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <utility>
 
 #include "emp/games/batched.hpp"
@@ -29,12 +30,18 @@ class FeedbackLaw final : public Controller {
 /// A learned controller that also predicts how the game will go.
 class Policy : public Controller {
  public:
+  /// A part that the method does not learn is undefined.
   struct Prediction {
     Tensor cost_to_go;        ///< [P, N]
     Tensor worst_constraint;  ///< The largest c still to come: [P, N].
   };
 
   virtual Prediction predict(const States& at) const = 0;
+
+  /// A controller for one batch of plays, which may remember their past. It refers to this policy.
+  virtual std::unique_ptr<Controller> start_plays() const {
+    return std::make_unique<FeedbackLaw>([this](const States& at) { return controls(at); });
+  }
 };
 
 }  // namespace emp

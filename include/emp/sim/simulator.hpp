@@ -61,6 +61,11 @@ struct Totals {
   Tensor worst_constraints;  ///< [P, N]
   Tensor least_gaps;         ///< [N, constraints]
 
+  /// Over the constraints: [N]. It is infinite if there are none.
+  Tensor least_gap() const {
+    return least_gaps.size(1) > 0 ? least_gaps.amin(1)
+                                  : least_gaps.new_full(least_gaps.size(0), INFINITY);
+  }
   /// [N]. A trajectory that is not finite counts as a collision.
   Tensor collided() const { return least_gaps.gt(0).all(1).logical_not(); }
 };

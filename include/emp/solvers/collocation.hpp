@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "emp/config/binder.hpp"
 #include "emp/core/matrix.hpp"
 
 namespace emp {
@@ -22,6 +23,8 @@ class BoundaryValueProblem {
   /// How many leading entries of y(0) are given. They keep the values of the first guess.
   virtual int num_given() const = 0;
 
+  /// For each entry of y, a size below which its errors count as absolute ones.
+  virtual Eigen::ArrayXd units(Eigen::Index size) const { return Eigen::ArrayXd::Ones(size); }
   /// Writes F and, unless it is null, ∂F/∂y.
   virtual void rates(double time, const Eigen::VectorXd& y, Eigen::VectorXd& rates,
                      RowMatrix* jacobian) = 0;
@@ -51,10 +54,12 @@ struct Spline {
 };
 
 struct CollocationOptions {
-  double tolerance =
-      1e-4;  ///< Of each interval's error in y, relative to 1 + the span of that entry.
+  /// Of each interval's error in y, relative to that entry's unit plus its span.
+  double tolerance = 1e-4;
   int max_nodes = 1500;
   int max_iterations = 30;  ///< Newton steps on one mesh.
+
+  void parameters(const Binder& bind);
 };
 
 enum class CollocationStatus : std::uint8_t { converged, diverged, mesh_limit };

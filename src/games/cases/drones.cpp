@@ -15,6 +15,7 @@ struct Drones {
       per_player(names("psi_1", "phi_1", "tau_1"), names("psi_2", "phi_2", "tau_2"));
   static constexpr auto constraints = names("collision");
   static constexpr auto symmetry = swap_halves;
+  static constexpr bool has_standard_units = true;  // The defaults are the paper's.
 
   Vec<double, 2> far_corner{5.0, 5.0};  // m
   double gravity = 9.81;                // m/s²
@@ -52,6 +53,11 @@ struct Drones {
   template <class T>
   EMP_HD Vec<T, 1> gaps(int /*player*/, T /*t*/, const Vec<T, 12>& x) const {
     return {norm(far_corner[0] - x[6] - x[0], far_corner[1] - x[7] - x[1], x[8] - x[2]) - radius};
+  }
+
+  void draw(auto& canvas, const Vec<double, 12>& x) const {
+    canvas.point("The drones", "drone 1", {x[0], x[1], x[2]});
+    canvas.point("The drones", "drone 2", {far_corner[0] - x[6], far_corner[1] - x[7], x[8]});
   }
 
   /// One passes above the other, and both veer left, veer right or speed through.

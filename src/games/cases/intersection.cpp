@@ -11,6 +11,7 @@ struct Intersection {
   static constexpr auto controls = per_player(names("u_1"), names("u_2"));
   static constexpr auto constraints = names("collision");
   static constexpr auto symmetry = swap_halves;
+  static constexpr bool has_standard_units = true;  // The defaults are the paper's.
 
   double cruise_speed = 18.0;     // m/s
   double progress_reward = 1e-6;  // α
@@ -67,6 +68,12 @@ struct Intersection {
              sigmoid(sharpness * (centre + radius - d));
     };
     return inside(x[0]) * inside(x[2]);
+  }
+
+  void draw(auto& canvas, const Vec<double, 4>& x) const {
+    const char* view = "d_2 against d_1, with the collision box";
+    canvas.point(view, "cars", {x[0], x[2]});
+    canvas.box(view, centre - radius, centre - radius, centre + radius, centre + radius);
   }
 
   /// Either car goes first.

@@ -13,6 +13,7 @@ struct NarrowRoad {
   static constexpr auto controls = per_player(names("omega_1", "u_1"), names("omega_2", "u_2"));
   static constexpr auto constraints = names("collision");
   static constexpr auto symmetry = swap_halves;
+  static constexpr bool has_standard_units = true;  // The defaults are the paper's.
 
   double road_length = 70.0;      // m
   double lane_y = 4.0;            // m
@@ -52,6 +53,11 @@ struct NarrowRoad {
   EMP_HD Vec<T, 1> gaps(int /*player*/, T /*t*/, const Vec<T, 8>& x) const {
     const auto& [px1, py1, psi1, v1, px2, py2, psi2, v2] = x;
     return {norm(road_length - px2 - px1, py2 - py1) - radius};
+  }
+
+  void draw(auto& canvas, const Vec<double, 8>& x) const {
+    canvas.point("The road", "car 1", {x[0], x[1]});
+    canvas.point("The road", "car 2", {road_length - x[4], x[5]});
   }
 
   /// They pass on either side.

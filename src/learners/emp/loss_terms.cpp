@@ -68,7 +68,7 @@ std::vector<LossTerm> boundary_losses(const EmpSettings& settings) {
     return value_of(batch["boundary.safety"]) - batch["boundary.constraint"];
   })};
   if (settings.network.terminal == TerminalForm::loss) {
-    terms.push_back(l1("boundary", weight, [](const Batch& batch) {
+    terms.push_back(l1("boundary", weight / settings.cost_unit, [](const Batch& batch) {
       return value_of(batch["boundary.cost"]) - batch["boundary.terminal_cost"];
     }));
   }
@@ -101,6 +101,17 @@ std::vector<LossTerm> rollout_losses(const Game& game, const EmpSettings& settin
             return (batch["rollout.safety"] - label) *
                    (by_slot * label.slice(2, jet::value, jet::value + 1).gt(0));
           })};
+}
+
+std::vector<LossTerm> own_losses(const Game& game, const EmpSettings& settings) {
+  std::vector<LossTerm> terms;
+  terms.reserve(settings.own_losses.size());
+  for (const OwnLoss& loss : settings.own_losses) {
+    terms.push_back({loss.name, loss.weight, [&game, errors = loss.errors](const Batch& batch) {
+                       return errors(game, batch);
+                     }});
+  }
+  return terms;
 }
 
 std::vector<LossTerm> bellman_losses(const EmpSettings& settings, double period) {

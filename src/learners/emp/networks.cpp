@@ -2,6 +2,10 @@
 
 #include <utility>
 
+#include <ATen/TensorOperators.h>
+
+#include "emp/nets/multi_mlp.hpp"
+
 namespace emp {
 
 EmpNetworks EmpNetworks::make(const std::shared_ptr<const Game>& game,
@@ -17,10 +21,17 @@ EmpNetworks EmpNetworks::make(const std::shared_ptr<const Game>& game,
           .cost = {game, settings.shape, settings.backend, cost_form, random.fork(1), options}};
 }
 
-std::vector<Mlp> EmpNetworks::all() const {
-  std::vector<Mlp> both = safety.networks();
-  both.insert(both.end(), cost.networks().begin(), cost.networks().end());
-  return both;
+std::vector<Mlp> EmpNetworks::all() const { return join({safety.networks(), cost.networks()}); }
+
+ModelTensors EmpNetworks::tensors() const {
+  ModelTensors model{.weights = safety.weights("safety")};
+  model.weights.merge(cost.weights("cost"));
+  model.add_shape(cost.networks().front().shape());
+  model.add_setting("network.cost_scale", cost.form().scale);
+  model.add_setting("network.safety_scale", safety.form().scale);
+  model.settings["network.terminal"] = text_to_tensor(
+      name_of(cost.form().meets_terminal_cost ? TerminalForm::exact : TerminalForm::loss));
+  return model;
 }
 
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
@@ -30,18 +41,30 @@ Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_j
                           settings.safety_threshold);
 }
 
+Tensor is_safety_muted(const TrainingSettings& training, const Tensor& penalty_share) {
+  constexpr double slight = 0.009;
+  return training.first_penalty < slight ? penalty_share < slight : Tensor();
+}
+
+Tensor unless_muted(const Tensor& safety_jets, const Tensor& is_muted) {
+  return is_muted.defined() ? safety_jets.masked_fill(is_muted, -INFINITY) : safety_jets;
+}
+
 EmpPolicy::EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
-                     const ControlSettings& settings)
-    : game_(std::move(game)), networks_(networks.frozen()), settings_(settings) {}
+                     const ControlSettings& settings, Tensor is_muted)
+    : game_(std::move(game)),
+      networks_(networks.frozen()),
+      settings_(settings),
+      is_muted_(std::move(is_muted)) {}
 
 States EmpPolicy::for_networks(const States& at) const {
-  const at::TensorOptions options = networks_.cost.features().options();
-  return {at.times.to(options), at.values.to(options)};
+  return at.to(networks_.cost.features().options());
 }
 
 Tensor EmpPolicy::controls(const States& at) const {
   const States points = for_networks(at);
-  const Tensor safety = settings_.safety_branch ? networks_.safety.jets(points) : Tensor();
+  const Tensor safety =
+      settings_.safety_branch ? unless_muted(networks_.safety.jets(points), is_muted_) : Tensor();
   return extract_controls(*game_, points, networks_.cost.jets(points), safety, settings_)
       .to(at.values.options());
 }

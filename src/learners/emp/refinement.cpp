@@ -98,9 +98,9 @@ void restore(const EmpNetworks& networks, const EmpNetworks& saved) {
 void EmpLearner::refine() {
   const RefinementSettings& refinement = settings_.refinement;
   const RolloutSampler sampler(game_, settings_, fine_grid(game_->info(), settings_),
-                               refinement.plan.trajectories, RandomStream(Purpose::rollouts, seed_),
+                               refinement.plan.trajectories, setup_.random(Purpose::rollouts),
                                trainer_.clock());
-  const EmpNetworks corrections = make_corrections(game_, settings_.network, seed_, options_);
+  const EmpNetworks corrections = make_corrections(game_, settings_.network, setup_.seed, options_);
   const Validator fresh(game_, settings_, RandomStream(Purpose::validation, 1), options_);
 
   RefinementSummary summary{.cycles = refinement.cycles,
@@ -119,7 +119,7 @@ void EmpLearner::refine() {
     } else {
       restore(networks_, saved);
     }
-    Figures figures = result.figures();
+    Figures figures = result.figures;
     figures.emplace_back("accepted_cycles", summary.accepted_cycles);
     trainer_.record(is_accepted ? "cycle_accepted" : "cycle_undone", std::move(figures));
   }
@@ -161,7 +161,7 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
   stage.schedule = {
       .steps = refinement.steps,
       .learning_rate = refinement.learning_rate * (refinement.cycles - cycle) / refinement.cycles,
-      .final_learning_rate = settings_.training.final_learning_rate,
+      .final_learning_rate = settings_.training.schedule.final_learning_rate,
       .warmup_steps = warmup_steps};
   stage.refresh = [&] {
     return sampler.sample(networks_, [&](const Rollouts& rollouts) {

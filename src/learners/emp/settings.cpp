@@ -3,18 +3,8 @@
 namespace emp {
 namespace {
 
-constexpr Range step_count{0, 1e7};
-constexpr Range interval{1, 1e7};
-constexpr Range state_count{1, 2e6};
-constexpr Range trajectory_count{1, 1e5};
-
-void bind_network(const Binder& bind, NetworkSettings& network) {
-  bind("width", network.shape.width, {1, 2048});
-  bind("depth", network.shape.depth, {1, 64});
-  bind("activation", network.shape.activation,
-       std::vector<std::string>(activation_names.begin(), activation_names.end()));
-  bind("adaptive_slope", network.shape.adaptive_slope);
-  bind("backend", network.backend, {"fused", "reference"});
+void bind_networks(const Binder& bind, NetworkSettings& network) {
+  bind_network(bind, network.shape, network.backend);
   bind("terminal", network.terminal, {"exact", "loss"});
   bind("cost_scale", network.cost_scale, positive);
   bind("safety_scale", network.safety_scale, positive);
@@ -22,21 +12,10 @@ void bind_network(const Binder& bind, NetworkSettings& network) {
 
 void bind_training(const Binder& bind, TrainingSettings& training) {
   bind("pretraining_steps", training.pretraining_steps, step_count);
-  bind("steps", training.steps, step_count);
-  bind("learning_rate", training.learning_rate, positive);
-  bind("final_learning_rate", training.final_learning_rate, non_negative);
-  bind("warmup_steps", training.warmup_steps, step_count);
-  bind("optimiser", training.loop.optimiser.kind, {"adam", "muon"});
-  bind("muon_rate", training.loop.optimiser.muon_rate, positive);
-  bind("beta2", training.loop.optimiser.beta2, {0, 0.999999});
+  bind_descent(bind, training.schedule, training.loop);
   bind("curriculum", training.curriculum, fraction);
-  bind("first_penalty", training.first_penalty,
-       {.lowest = 0, .highest = 1, .excludes_lowest = true});
-  bind("penalty_ramp", training.penalty_ramp, fraction);
   bind("integration_step", training.integration_step, positive);
   bind("validation_starts", training.validation_starts, trajectory_count);
-  bind("log_every", training.loop.log_every, interval);
-  bind("cuda_graphs", training.loop.cuda_graphs);
 }
 
 void bind_residual(const Binder& bind, ResidualSettings& residual) {
@@ -49,7 +28,7 @@ void bind_residual(const Binder& bind, ResidualSettings& residual) {
 
 void bind_plan(const Binder& bind, RolloutPlan& plan) {
   bind("trajectories", plan.trajectories, trajectory_count);
-  bind("every", plan.every, interval);
+  bind("every", plan.every, some_steps);
   bind("states", plan.states, {0, state_count.highest});
 }
 
@@ -68,8 +47,8 @@ void bind_refinement(const Binder& bind, RefinementSettings& refinement) {
   bind_plan(bind, refinement.plan);
   bind("restriction", refinement.restriction, {"doubled", "printed"});
   bind("cycles", refinement.cycles, {1, 1e4});
-  bind("correction_steps", refinement.correction_steps, interval);
-  bind("steps", refinement.steps, interval);
+  bind("correction_steps", refinement.correction_steps, some_steps);
+  bind("steps", refinement.steps, some_steps);
   bind("learning_rate", refinement.learning_rate, positive);
   bind("cost_tolerance", refinement.cost_tolerance, non_negative);
 }
@@ -82,28 +61,23 @@ void bind_losses(const Binder& bind, LossWeights& losses) {
   bind("gradient", losses.gradient, non_negative);
   bind("safety", losses.safety, non_negative);
   bind("safety_gradient", losses.safety_gradient, non_negative);
-  bind("bellman", losses.bellman, non_negative);
-  bind("safety_bellman", losses.safety_bellman, non_negative);
   bind("gradient_weights", losses.gradient_weights, {"controls", "uniform"});
   bind("other_gradients", losses.other_gradients, non_negative);
   bind("under_prediction", losses.under_prediction, positive);
 }
 
-}  // namespace
-
-EmpSettings EmpSettings::paper() {
+EmpSettings paper_settings() {
   EmpSettings settings;
   settings.network.terminal = TerminalForm::loss;
-  settings.training = {.pretraining_steps = 20'000,
-                       .steps = 300'000,
-                       .learning_rate = 1e-3,
-                       .final_learning_rate = 1e-6,
-                       .warmup_steps = 0,
-                       .curriculum = 1,
-                       .first_penalty = 1,
-                       .loop = {.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999},
-                                .reduction = Reduction::sum,
-                                .log_every = 1000}};
+  settings.control.safety_threshold = 0;
+  settings.training = {
+      .pretraining_steps = 20'000,
+      .schedule = {.steps = 300'000, .learning_rate = 1e-3, .final_learning_rate = 1e-6},
+      .curriculum = 1,
+      .first_penalty = 1,
+      .loop = {.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999},
+               .reduction = Reduction::sum,
+               .log_every = 1000}};
   // A state is a row for each player, so these are the paper's 60,000 rows.
   settings.residual = {.form = ResidualForm::combined, .states = 29'000, .boundary_states = 1'000};
   settings.rollouts.plan = {.period = 0.05, .trajectories = 500, .every = 10, .states = 0};
@@ -127,16 +101,53 @@ EmpSettings EmpSettings::paper() {
   return settings;
 }
 
-void EmpSettings::parameters(const Binder& bind) {
-  bind_network(bind.section("network"), network);
+/// Makes each loss free of the game's units. A gradient's weights give it the unit √(cost / time)
+/// times that of its function over the cost's, and A is always of the size of c.
+void scale_losses(LossWeights& losses, const Units& units) {
+  losses.residual *= units.time / units.cost;
+  losses.bellman *= units.time / units.cost;
+  losses.value /= units.cost;
+  losses.gradient *= std::sqrt(units.time / units.cost);
+  losses.safety_residual *= units.time;
+  losses.safety_bellman *= units.time;
+  losses.safety_gradient *= std::sqrt(units.time * units.cost);
+}
+
+}  // namespace
+
+EmpSettings EmpSettings::defaults(const Units& units, bool is_paper) {
+  EmpSettings settings = is_paper ? paper_settings() : EmpSettings();
+  settings.cost_unit = units.cost;
+  settings.network.cost_scale *= units.cost;
+  settings.residual.least_budget_range *= units.cost;
+  settings.training.integration_step *= units.time;
+  settings.rollouts.plan.period *= units.time;
+  settings.refinement.plan.period *= units.time;
+  if (!is_paper) scale_losses(settings.losses, units);
+  return settings;
+}
+
+void EmpSettings::bind_pinn(const Binder& bind) {
+  bind_networks(bind.section("network"), network);
   bind_training(bind.section("training"), training);
   bind_residual(bind.section("residual"), residual);
-  bind_rollouts(bind.section("rollouts"), rollouts);
-  bind_refinement(bind.section("refinement"), refinement);
   bind("losses.reduction", training.loop.reduction, {"mean", "sum"});
   bind_losses(bind.section("losses"), losses);
   bind("control.safety_branch", control.safety_branch);
   bind("control.safety_threshold", control.safety_threshold);
+  own_losses = bind_own_losses(bind.section("losses"));
+}
+
+void EmpSettings::parameters(const Binder& bind) {
+  bind_pinn(bind);
+  bind("training.first_penalty", training.first_penalty,
+       {.lowest = 0, .highest = 1, .excludes_lowest = true});
+  bind("training.penalty_ramp", training.penalty_ramp, fraction);
+  bind_rollouts(bind.section("rollouts"), rollouts);
+  bind_refinement(bind.section("refinement"), refinement);
+  bind("losses.bellman", losses.bellman, non_negative);
+  bind("losses.safety_bellman", losses.safety_bellman, non_negative);
+
   if (!residual.enabled && !rollouts.enabled) {
     bind.refuse("rollouts.enabled",
                 "and 'residual.enabled' are both false, which leaves nothing to learn from");

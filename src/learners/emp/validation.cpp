@@ -4,14 +4,9 @@
 
 #include "emp/learners/emp/multigrid.hpp"
 #include "emp/learners/emp/rollouts.hpp"
+#include "emp/learners/validation.hpp"
 
 namespace emp {
-
-Figures Validation::figures() const {
-  return {{"validation_collisions", static_cast<double>(collisions)},
-          {"validation_cost", cost},
-          {"validation_bellman_residual", bellman_residual}};
-}
 
 TimeGrid fine_grid(const GameInfo& info, const EmpSettings& settings) {
   const double step = settings.training.integration_step;
@@ -28,18 +23,19 @@ Validator::Validator(std::shared_ptr<const Game> game, const EmpSettings& settin
                   .to(options)) {}
 
 Validation Validator::operator()(const EmpNetworks& networks) const {
-  const EmpPolicy policy(game_, networks, settings_.control);
-  const Trajectories played =
-      simulate(*game_, self_play(policy), starts_, fine_grid(game_->info(), settings_));
-  const OutcomeTensors periods = period_outcomes(*game_, played, Derivatives::none);
-  const Totals result = totals(*game_, played, periods);
-  const Tensor costs = period_terms(game_->info(), periods, settings_.rollouts.multiplier).costs;
+  const SelfPlay play(*game_, EmpPolicy(game_, networks, settings_.control), starts_,
+                      fine_grid(game_->info(), settings_));
+  const Trajectories& played = play.played;
+  const Tensor costs =
+      period_terms(game_->info(), play.periods, settings_.rollouts.multiplier).costs;
   const Tensor residuals =
       bellman_residuals(on_grid(networks.cost.frozen(), played),
                         {.costs = costs.view({num_players, -1, played.size()})});
-  return {.collisions = result.collided().sum().item<int64_t>(),
-          .cost = result.costs.sum(0).mean().item<double>(),
-          .bellman_residual = residuals.abs().mean().item<double>() / played.grid.hold.duration};
+  Validation result{play.collisions, play.cost,
+                    residuals.abs().mean().item<double>() / played.grid.hold.duration,
+                    play.figures()};
+  result.figures.emplace_back("validation_bellman_residual", result.bellman_residual);
+  return result;
 }
 
 }  // namespace emp

@@ -26,10 +26,11 @@ struct Trained {
 
 Trained train(const std::string& name, const Overrides& overrides) {
   const Experiment experiment = Experiment::from(test_config(name, overrides));
-  TrainingLog log;
-  EmpLearner learner(experiment.game, experiment.emp, experiment.seed, at::kCPU, log);
+  Checkpoint checkpoint;
+  EmpLearner learner({experiment.game, checkpoint, static_cast<uint64_t>(experiment.seed)},
+                     experiment.emp);
   learner.train();
-  return {experiment, log, learner.networks()};
+  return {experiment, checkpoint.log, learner.networks()};
 }
 
 /// Every stage, for a few steps.
@@ -83,8 +84,8 @@ TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
     const Experiment experiment =
         Experiment::from(test_config("lopsided", {"training={steps: 300, validation_starts: 64}",
                                                   "losses.bellman=0.5", settings}));
-    TrainingLog log;
-    EmpLearner learner(experiment.game, experiment.emp, 0, at::kCPU, log);
+    Checkpoint checkpoint;
+    EmpLearner learner({experiment.game, checkpoint}, experiment.emp);
     learner.train();
     return learner.refinement().value_or(RefinementSummary());
   };

@@ -2,15 +2,16 @@
 
 /// EMP from start to end: boundary pre-training, the PINN with rollouts, and multigrid refinement.
 ///
-///     TrainingLog log;
-///     EmpLearner learner(game, settings, seed, at::kCPU, log);
+///     Checkpoint checkpoint;  // One that keeps only the log.
+///     EmpLearner learner({game, checkpoint, seed, at::kCPU}, settings);
 ///     learner.train();
-///     const EmpPolicy policy(game, learner.networks(), settings.control);
+///     const auto policy = learner.policy();
 
 #include <optional>
 
 #include "emp/learners/emp/batches.hpp"
 #include "emp/learners/emp/validation.hpp"
+#include "emp/learners/learner.hpp"
 
 namespace emp {
 
@@ -22,13 +23,16 @@ struct RefinementSummary {
   double residual_after = 0;
 };
 
-class EmpLearner {
+class EmpLearner : public Learner {
  public:
-  EmpLearner(std::shared_ptr<const Game> game, const EmpSettings& settings, uint64_t seed,
-             at::Device device, TrainingLog& log);
+  /// `more_steps` are those that a derived learner adds.
+  EmpLearner(const Setup& setup, const EmpSettings& settings, int64_t more_steps = 0);
 
   /// Runs every stage that the settings enable.
-  void train();
+  void train() override;
+  std::shared_ptr<const Policy> policy() const override;
+  ModelTensors tensors() const override { return networks_.tensors(); }
+  Json summary() const override;
 
   void pretrain();
   void train_pinn();
@@ -37,15 +41,22 @@ class EmpLearner {
   const EmpNetworks& networks() const { return networks_; }
   const std::optional<RefinementSummary>& refinement() const { return refinement_; }
 
+ protected:
+  const Setup& setup() const { return setup_; }
+  Trainer& trainer() { return trainer_; }
+  const BatchBuilder& batches() const { return batches_; }
+  std::function<Figures()> validation() const;
+
  private:
   /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts.
   Stage pinn_stage(const std::optional<RolloutPlan>& plan) const;
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);
   void smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle);
 
+  Setup setup_;
   std::shared_ptr<const Game> game_;
   EmpSettings settings_;
-  uint64_t seed_;
+
   at::TensorOptions options_;
   EmpNetworks networks_;
   Trainer trainer_;

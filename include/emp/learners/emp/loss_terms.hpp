@@ -17,6 +17,9 @@ std::vector<LossTerm> boundary_losses(const EmpSettings& settings);
 std::vector<LossTerm> rollout_losses(const Game& game, const EmpSettings& settings,
                                      const at::TensorOptions& options);
 
+/// Those that users have registered. They refer to `game`.
+std::vector<LossTerm> own_losses(const Game& game, const EmpSettings& settings);
+
 /// The fine grid's Bellman residuals, on the `rollout` and `next` parts.
 std::vector<LossTerm> bellman_losses(const EmpSettings& settings, double period);
 

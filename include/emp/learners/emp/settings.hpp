@@ -2,14 +2,16 @@
 
 /// EMP's settings. The defaults are the `fast` profile; `docs/configuration.md` explains each.
 
-#include "emp/config/binder.hpp"
-#include "emp/learners/trainer.hpp"
-#include "emp/nets/mlp.hpp"
+#include "emp/learners/register_loss.hpp"
+#include "emp/learners/settings.hpp"
 #include "emp/sim/sweep.hpp"
 
 namespace emp {
 
 enum class TerminalForm : std::uint8_t { exact, loss };
+inline const char* name_of(TerminalForm form) {
+  return form == TerminalForm::exact ? "exact" : "loss";
+}
 enum class ResidualForm : std::uint8_t { per_branch, combined };
 enum class GradientWeights : std::uint8_t { controls, uniform };
 enum class Restriction : std::uint8_t { doubled, printed };
@@ -24,13 +26,10 @@ struct NetworkSettings {
 
 struct TrainingSettings {
   int pretraining_steps = 0;
-  int steps = 14'000;
-  double learning_rate = 2e-3;
-  double final_learning_rate = 0;
-  int warmup_steps = 200;
+  Schedule schedule{.steps = 14'000, .learning_rate = 2e-3, .warmup_steps = 200};
   double curriculum = 0.3;
-  double first_penalty = 0.01;
-  double penalty_ramp = 0.3;
+  double first_penalty = 1e-4;
+  double penalty_ramp = 0.6;
   double integration_step = 0.01;
   int validation_starts = 512;
   TrainerOptions loop{.log_every = 2000};
@@ -88,7 +87,7 @@ struct LossWeights {
 
 struct ControlSettings {
   bool safety_branch = true;
-  double safety_threshold = 0;
+  double safety_threshold = 5;
 };
 
 struct EmpSettings {
@@ -98,11 +97,16 @@ struct EmpSettings {
   RolloutSettings rollouts;
   RefinementSettings refinement;
   LossWeights losses;
+  std::vector<OwnLoss> own_losses;
   ControlSettings control;
+  double cost_unit = 1;  ///< The game's.
 
-  /// The paper's sizes and schedule. Its loss weights differ by case, and are in the configs.
-  static EmpSettings paper();
+  /// The `fast` profile, or the paper's sizes and schedule, in the game's units. The paper's loss
+  /// weights differ by case, and are in the configs.
+  static EmpSettings defaults(const Units& units, bool is_paper);
 
+  /// The keys that EHPINN has too.
+  void bind_pinn(const Binder& bind);
   void parameters(const Binder& bind);
 };
 

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(crosswalk LANGUAGES CXX)
+
+find_package(emp REQUIRED)
+emp_add_apps(GAMES crosswalk.cpp LOSSES safety_floor.cpp)

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+#include "emp/config/binder.hpp"
+#include "emp/core/box.hpp"
+#include "emp/games/canvas.hpp"
+#include "emp/games/definition.hpp"
+
+namespace emp {
+
+/// The names and boxes that games of both kinds have.
+struct Signature {
+  std::string name;
+  std::vector<std::string> state_names;
+  std::vector<std::string> control_names;
+  std::vector<int> control_owners;  ///< The player that sets each control.
+  std::vector<bool> is_periodic;    ///< For each state. The period is 2π.
+
+  Box controls;
+  Box starts;  ///< The EMP paper's X_GT.
+  Box domain;  ///< Its X_HJ.
+
+  std::string settings;             ///< The resolved `game:` section, as YAML.
+  const char* type_name = nullptr;  ///< The game's class, as `typeid` names it.
+
+  /// Empty unless the game has `draw`. It takes a state, and each control's integral so far.
+  std::function<void(Canvas&, const double*, const double*)> draw;
+
+  int num_states() const { return static_cast<int>(state_names.size()); }
+  int num_controls() const { return static_cast<int>(control_names.size()); }
+  int num_controls(int player) const {
+    return static_cast<int>(std::ranges::count(control_owners, player));
+  }
+  int first_control(int player) const { return player == 0 ? 0 : num_controls(0); }
+};
+
+/// A state's or control's name without its player's suffix: `u` for `u_1` and `u_2`.
+std::string shared_name(const std::string& name);
+
+namespace detail {
+
+/// Binds `name: [lower, upper]` for each name. Angles default to a whole turn.
+Box bind_box(const Binder& bind, const std::vector<std::string>& names,
+             const std::vector<bool>& is_angle, bool allows_points);
+
+/// The same, with `defaults` for the names that are not set.
+Box bind_box(const Binder& bind, const std::vector<std::string>& names, Box defaults,
+             bool allows_points = false);
+
+template <int N>
+void append_names(const Names<N>& source, std::vector<std::string>& target) {
+  target.insert(target.end(), source.items.begin(), source.items.end());
+}
+
+/// Fills in the part that the class fixes.
+template <class G>
+void describe_class(Signature& info) {
+  info.type_name = typeid(G).name();
+  append_names(G::states, info.state_names);
+  append_names(G::controls.first, info.control_names);
+  info.control_owners.resize(info.control_names.size(), 0);
+  append_names(G::controls.second, info.control_names);
+  info.control_owners.resize(info.control_names.size(), 1);
+  for (int i = 0; i < num_states<G>; ++i) info.is_periodic.push_back(is_periodic<G>(i));
+}
+
+template <class G>
+void adopt_drawing(const G& game, Signature& info) {
+  using X = StateOf<G, double>;
+  using U = ControlOf<G, double>;
+  if constexpr (requires(Canvas canvas) { game.draw(canvas, X()); }) {
+    info.draw = [game](Canvas& canvas, const double* x, const double* /*integrals*/) {
+      game.draw(canvas, as_constants<double, X::size()>(x));
+    };
+  } else if constexpr (requires(Canvas canvas) { game.draw(canvas, X(), U()); }) {
+    info.draw = [game](Canvas& canvas, const double* x, const double* integrals) {
+      game.draw(canvas, as_constants<double, X::size()>(x),
+                as_constants<double, U::size()>(integrals));
+    };
+  }
+}
+
+}  // namespace detail
+}  // namespace emp

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+namespace emp {
+
+class Game;
+
+/// A game's sizes as round numbers. Defaults are written for a horizon of about 3, costs of about
+/// 10 and gaps of about 30, and are scaled by these, so a game may be in any units.
+struct Units {
+  double time = 1;
+  double cost = 1;
+  std::vector<double> gaps;  ///< For each constraint.
+};
+
+/// From a rough search for cheap, safe plays. It reads neither the penalty nor c, which depend on
+/// it.
+Units measure_units(const Game& game);
+
+}  // namespace emp

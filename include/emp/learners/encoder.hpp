@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "emp/games/batched.hpp"
+
+namespace emp {
+
+/// The interval of the epigraph's budget z.
+using BudgetRange = std::array<double, 2>;
+
+/// Makes each player's network inputs from a time and a state.
+///
+/// They are scaled from the game's domain to [-1, 1], and periodic states enter as a sine and a
+/// cosine. In a symmetric game each player sees itself first, so the two can share a network.
+class Encoder {
+ public:
+  /// With `budgets`, each row holds the state and then a budget for each player, who sees its own.
+  Encoder(const GameInfo& info, const at::TensorOptions& options,
+          const std::optional<BudgetRange>& budgets = {});
+
+  /// [P, N, inputs].
+  Tensor operator()(const States& at) const;
+
+  int64_t inputs() const { return features_.size(1); }
+  bool is_shared() const { return shared_states_ > 0; }
+  /// How each player's inputs are made: [P, inputs, 4]. See `frame.hpp`.
+  const Tensor& features() const { return features_; }
+
+ private:
+  friend struct TensorFrame;
+
+  Tensor features_;
+  int columns_;
+  int shared_states_;
+};
+
+}  // namespace emp

@@ -1,0 +1,48 @@
+#pragma once
+
+/// A loss term of your own, which joins EMP's and EHPINN's when its weight is set.
+///
+///     struct SafetyFloor {
+///       double margin = 0;
+///       void parameters(const emp::Binder& bind) { bind("margin", margin); }
+///       emp::Tensor errors(const emp::Game& game, const emp::Batch& batch) const;
+///     };
+///     EMP_REGISTER_LOSS(SafetyFloor, "safety_floor");
+///
+/// Its keys are then `losses.safety_floor.weight` and `losses.safety_floor.margin`. `errors` gives
+/// what LossTerm says, from the tensors that `emp/batches.hpp` names.
+
+#include <vector>
+
+#include "emp/games/batched.hpp"
+#include "emp/learners/losses.hpp"
+
+namespace emp {
+
+struct OwnLoss {
+  std::string name;
+  double weight = 0;
+  std::function<Tensor(const Game&, const Batch&)> errors;
+};
+
+/// Binds every registered loss under `losses`, and returns those with a weight.
+std::vector<OwnLoss> bind_own_losses(const Binder& losses);
+
+namespace detail {
+
+using LossFactory = decltype(OwnLoss::errors) (*)(const Binder& section);
+bool register_loss(const char* name, LossFactory factory) noexcept;
+
+template <class Loss>
+decltype(OwnLoss::errors) make_loss(const Binder& section) {
+  Loss loss;
+  if constexpr (requires { loss.parameters(section); }) loss.parameters(section);
+  return [loss](const Game& game, const Batch& batch) { return loss.errors(game, batch); };
+}
+
+}  // namespace detail
+}  // namespace emp
+
+#define EMP_REGISTER_LOSS(Class, name)                       \
+  [[maybe_unused]] static const bool is_registered_##Class = \
+      ::emp::detail::register_loss(name, &::emp::detail::make_loss<Class>)

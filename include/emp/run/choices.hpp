@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emp/config/binder.hpp"
+#include "emp/config/config.hpp"
+
+namespace emp {
+
+/// The settings that a config has for either kind of game.
+struct RunChoices {
+  std::string method;
+  std::string profile = "fast";
+  int seed = 0;
+  double checkpoint_seconds = 30;
+  std::string yaml;  ///< Every setting as resolved. Reading it back gives the same experiment.
+
+  bool is_paper() const { return profile == "paper"; }
+};
+
+/// A config with one method's and one profile's sections applied, and with those choices bound.
+struct Variant {
+  RunChoices choices;
+  Binder bind;
+};
+
+/// The variant that the config chooses, and then the others that it has sections for, so that a
+/// fault in those is found too. The first of `methods` is the default.
+std::vector<Variant> variants_of(const Config& config, const std::vector<std::string>& methods);
+
+/// Whether `game.name` names a zero-sum game.
+bool is_zero_sum(const Config& config);
+
+}  // namespace emp

@@ -1,0 +1,103 @@
+#include "emp/games/units.hpp"
+
+#include <array>
+#include <cmath>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/stack.h>
+#include <fmt/format.h>
+
+#include "emp/core/text.hpp"
+#include "emp/games/batched.hpp"
+
+namespace emp {
+namespace {
+
+constexpr int64_t num_starts = 12;
+constexpr int phases = 4;
+constexpr int substeps = 12;
+
+/// The nearest of `leads` times a power of ten. A size that is zero or not finite says nothing.
+double round_to(double size, std::initializer_list<int> leads) {
+  if (!(size > 1e-12 && size < 1e12)) return 1;
+  const auto exponent = static_cast<int>(std::floor(std::log10(size)));
+  const int lead = std::ranges::min(
+      leads, {}, [&](int candidate) { return std::abs(std::log10(size / candidate) - exponent); });
+  return parse_number(fmt::format("{}e{}", lead, exponent)).value_or(1);
+}
+
+/// Of plays whose controls are constant in each phase. Costs are summed over the players.
+struct Plays {
+  Tensor running_costs;  ///< [N]
+  Tensor costs;
+  Tensor least_gaps;  ///< [N, constraints]
+
+  /// `controls` is [N, phases, u].
+  Plays(const Game& game, Tensor states, const Tensor& controls) {
+    const OutcomeLayout layout = game.info().outcome_layout();
+    const Hold hold{game.info().horizon / phases, substeps};
+    std::vector<Tensor> results;
+    for (int phase = 0; phase < phases; ++phase) {
+      results.push_back(outcomes(game,
+                                 {states.new_full(states.size(0), phase * hold.duration), states},
+                                 controls.select(1, phase), hold, Derivatives::none)
+                            .values);
+      states = results.back().narrow(1, 0, layout.states);
+    }
+    const Tensor all = at::stack(results);
+    running_costs = all.narrow(2, layout.running_cost(0), num_players).sum(2).sum(0);
+    costs = running_costs + terminal_costs(game, states).select(2, jet::value).sum(0);
+    least_gaps = all.slice(2, layout.least_gap(0)).amin(0);
+  }
+};
+
+/// Cheap, safe controls [N, phases, u], by the cross-entropy method. It only ranks plays, by their
+/// violations and then by their costs, so it needs no sizes itself.
+Tensor search(const Game& game, const Tensor& starts, Tensor means) {
+  constexpr int64_t samples = 32;
+  constexpr int64_t elites = 8;
+  constexpr int64_t iterations = 30;
+  const Box& bounds = game.info().controls;
+  const Tensor lower = to_tensor(bounds.lower);
+  const Tensor upper = to_tensor(bounds.upper);
+  const Tensor noise = sample_box(Box::cube(phases * bounds.size(), -1.7, 1.7),
+                                  RandomStream(Purpose::checks).fork(0), iterations * samples / 2)
+                           .view({iterations, -1, 1, phases, bounds.size()});
+  Tensor spreads = (upper - lower) / 6;
+  for (const Tensor& draws : noise.unbind()) {
+    const Tensor controls = (means + spreads * at::cat({draws, -draws})).clamp(lower, upper);
+    const Plays plays(game, starts.repeat({samples, 1}), controls.flatten(0, 1));
+    const Tensor by_cost = plays.costs.view({samples, -1}).argsort(int64_t{0});
+    const Tensor violations =
+        (-plays.least_gaps).relu().sum(1).view({samples, -1}).gather(0, by_cost);
+    const Tensor best =
+        by_cost.gather(0, violations.argsort(/*stable=*/true, 0, false)).slice(0, 0, elites);
+    const Tensor chosen = controls.take_along_dim(best.view({elites, -1, 1, 1}), 0);
+    spreads = spreads.lerp((chosen - means).square().mean(0).sqrt(), 0.7);
+    means = chosen.mean(0);
+  }
+  return means;
+}
+
+}  // namespace
+
+Units measure_units(const Game& game) {
+  const GameInfo& info = game.info();
+  const Tensor starts = sample_box(info.starts, RandomStream(Purpose::checks), num_starts);
+  const States first{starts.new_zeros(num_starts), starts};
+  const Tensor idle = idle_controls(game, first).unsqueeze(1).repeat({1, phases, 1});
+  const Plays good(game, starts, search(game, starts, idle));
+
+  // A terminal cost may hold any constant, so only its spread counts.
+  const Tensor size = good.running_costs.abs().mean().maximum(good.costs.std()) / num_players;
+  Units units{.time = round_to(info.horizon / 3, {1, 2, 5, 10}),
+              .cost = round_to(size.item<double>() / 10, {1, 10})};
+  const Tensor first_gaps = gaps(game, first);
+  for (const Tensor& range :
+       first_gaps.abs().maximum(first_gaps - good.least_gaps).mean(0).unbind())
+    units.gaps.push_back(round_to(range.item<double>() / 30, {1, 2, 5, 10}));
+  return units;
+}
+
+}  // namespace emp

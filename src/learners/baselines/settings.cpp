@@ -1,0 +1,196 @@
+#include "emp/learners/baselines/baselines.hpp"
+
+namespace emp {
+namespace {
+
+/// The paper's optimiser for all its baselines.
+constexpr TrainerOptions paper_loop{.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999}};
+
+void bind_budgets(const Binder& bind, BudgetRange& budgets) {
+  bind("budgets", budgets);
+  if (budgets[0] >= budgets[1])
+    bind.refuse("budgets", "must be [lower, upper] with lower below upper");
+}
+
+}  // namespace
+
+Scales::Scales(const Units& units) {
+  period *= units.time;
+  integration_step *= units.time;
+  cost *= units.cost;
+}
+
+void Scales::apply_gain(const std::vector<Mlp>& networks) const {
+  for (const Mlp& mlp : networks)
+    layer_views(mlp.shape(), mlp.parameters().detach()).front().weights.mul_(input_gain);
+}
+
+void Scales::parameters(const Binder& bind, const GameInfo& info) {
+  bind("network.input_gain", input_gain, positive);
+  bind("network.cost_scale", cost, positive);
+  bind("training.period", period, {info.horizon / 1000, info.horizon});
+  bind("training.integration_step", integration_step, {info.horizon / 1e6});
+}
+
+EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
+  EpimlSettings settings{
+      .common = {.shape = {.activation = Activation::sin},
+                 .schedule = {.steps = 20'000, .learning_rate = 2e-3, .warmup_steps = 200},
+                 .loop = {.log_every = 2000}},
+      .scales = Scales(units)};
+  if (!is_paper) return settings;
+  settings.common.schedule = {.steps = 330'000, .learning_rate = 1e-3, .final_learning_rate = 1e-6};
+  settings.common.loop = paper_loop;
+  settings.terminal = TerminalForm::loss;
+  settings.pretraining_steps = 20'000;
+  settings.curriculum = 1;
+  settings.scales.input_gain = 5;
+  settings.states = 60'000;
+  settings.boundary_states = 1'000;
+  settings.adapts_weight = true;
+  settings.search = Search::once;
+  return settings;
+}
+
+void EpimlSettings::parameters(const Binder& bind, const GameInfo& info) {
+  common.parameters(bind);
+  scales.parameters(bind, info);
+  bind("network.terminal", terminal, {"exact", "loss"});
+  bind("training.pretraining_steps", pretraining_steps, step_count);
+  bind("training.curriculum", curriculum, fraction);
+  const Binder own = bind.section("epiml");
+
+  own("states", states, state_count);
+  own("boundary_states", boundary_states, state_count);
+  own("rollout_share", rollout_share, fraction);
+  own("boundary_weight", boundary_weight, non_negative);
+  own("adapts_weight", adapts_weight);
+  bind_budgets(own, budgets);
+  own("level", level);
+  own("search", search, {"once", "always"});
+}
+
+EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
+  EhpinnSettings settings{.pinn = EmpSettings::defaults(units, is_paper),
+                          .bvp = BvpSettings::defaults(units)};
+  EmpSettings& pinn = settings.pinn;
+  pinn.refinement.enabled = false;
+  pinn.training.first_penalty = 1;
+  pinn.rollouts.multiplier = Multiplier::jump;  // The residual then has l without P.
+  pinn.residual.form = ResidualForm::combined;
+  if (!is_paper) {
+    pinn.training.schedule = {.steps = 20'000, .learning_rate = 4e-3, .warmup_steps = 200};
+    pinn.losses.value *= 0.5;
+    pinn.losses.residual *= 0.3;
+    return settings;
+  }
+  pinn.training.schedule.steps = 200'000;
+  pinn.losses = {.residual = 1,
+                 .boundary = 0.02,
+                 .value = 0.5,
+                 .gradient = 0.1,
+                 .safety = 0.1,
+                 .safety_gradient = 0.1,
+                 .gradient_weights = GradientWeights::uniform,
+                 .under_prediction = 1};
+  settings.data_starts = 500;
+  settings.data_states = 0;
+  settings.balances_residual = true;
+  return settings;
+}
+
+void EhpinnSettings::parameters(const Binder& bind, const GameInfo& /*info*/) {
+  pinn.bind_pinn(bind);
+  bvp.parameters(bind.section("bvp"));
+  const Binder own = bind.section("ehpinn");
+  own("data_starts", data_starts, trajectory_count);
+  own("data_states", data_states, {0, state_count.highest});
+  own("data_steps", data_steps, step_count);
+  own("balances_residual", balances_residual);
+  if (balances_residual && pinn.network.terminal == TerminalForm::exact)
+    own.refuse("balances_residual",
+               "needs a boundary loss to balance: set network.terminal to 'loss'");
+}
+
+EppoSettings EppoSettings::defaults(const Units& units, bool is_paper) {
+  EppoSettings settings{
+      .common = {.shape = {.depth = 2},
+                 .schedule = {.steps = 14'000, .learning_rate = 2e-3, .warmup_steps = 50},
+                 .loop = {.optimiser = {.max_gradient_norm = 2}, .log_every = 2000}},
+      .scales = Scales(units)};
+  if (!is_paper) return settings;
+  settings.common = {
+      .schedule = {.steps = 1'150'000, .learning_rate = 1e-5, .final_learning_rate = 1e-6},
+      .loop = paper_loop};
+  settings.common.loop.log_every = 10'000;
+  settings.trajectories = 1000;
+  settings.every = 10'000;
+  settings.states = 0;
+  settings.discount = 0.99;
+  settings.standardises_each_play = true;
+  settings.clip = 0.2;
+  settings.entropy = 0.01;
+  settings.actor_rate = 1;
+  return settings;
+}
+
+void EppoSettings::parameters(const Binder& bind, const GameInfo& info) {
+  common.parameters(bind);
+  scales.parameters(bind, info);
+  const Binder own = bind.section("eppo");
+  own("trajectories", trajectories, {1, 2e4});
+  own("every", every, some_steps);
+  own("states", states, {0, state_count.highest});
+  own("discount", discount, {.lowest = 0, .highest = 1, .excludes_lowest = true});
+  own("trace_decay", trace_decay, fraction);
+  own("standardises_each_play", standardises_each_play);
+  own("clip", clip, positive);
+  own("entropy", entropy, non_negative);
+  own("first_deviation", first_deviation, positive);
+  own("actor_rate", actor_rate, positive);
+  bind_budgets(own, budgets);
+  own("margin", margin);
+}
+
+MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
+  MaddpgSettings settings{
+      .learner = {.common = {.shape = {.depth = 2},
+                             .schedule = {.steps = 25'000, .learning_rate = 2e-3},
+                             .loop = {.log_every = 2500}},
+                  .central_critics = true,
+                  .discount = 1,
+                  .target_rate = 0.05,
+                  .actor_rate = 0.2,
+                  .action_penalty = 1e-5,
+                  .exploration = 0.2,
+                  .environments = 64,
+                  .steps_a_move = 2,
+                  .batch = 256,
+                  .buffer = 200'000},
+      .scales = Scales(units),
+      .penalty_share = 0.03};
+  if (!is_paper) return settings;
+  // 500 plays of 60 periods for each 10,000 steps, and a buffer that starts with 1,000.
+  settings.learner = {.common = {.schedule = {.steps = 1'200'000,
+                                              .learning_rate = 1e-5,
+                                              .final_learning_rate = 1e-6},
+                                 .loop = paper_loop},
+                      .central_critics = true,
+                      .discount = 0.99,
+                      .random_moves = 60'000,
+                      .environments = 500,
+                      .steps_a_move = 167,
+                      .batch = 60'000,
+                      .buffer = 1'000'000};
+  settings.learner.common.loop.log_every = 10'000;
+  settings.penalty_share = 1;
+  return settings;
+}
+
+void MaddpgSettings::parameters(const Binder& bind, const GameInfo& info) {
+  learner.parameters(bind, "maddpg");
+  scales.parameters(bind, info);
+  bind("maddpg.penalty_share", penalty_share, non_negative);
+}
+
+}  // namespace emp

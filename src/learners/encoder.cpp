@@ -1,0 +1,107 @@
+#include "emp/learners/encoder.hpp"
+
+#include <numbers>
+
+#include "emp/nets/pullback.hpp"
+#include "learners/tensor_frame.hpp"
+#include "learners/value_network_kernels.hpp"
+
+namespace emp {
+namespace {
+
+Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& budgets) {
+  std::vector<double> table;
+  const auto add = [&](int slot, bool is_sine, double scale, double offset) {
+    table.insert(table.end(), {static_cast<double>(slot), is_sine ? 1.0 : 0.0, scale, offset});
+  };
+  const auto add_interval = [&](int slot, double lower, double upper) {
+    const double scale = 2 / (upper - lower);
+    add(slot, false, scale, -scale * ((lower + upper) / 2));
+  };
+  const int states = info.num_states();
+  for (int player = 0; player < num_players; ++player) {
+    add(jet::time, false, 2 / info.horizon, -1);
+    for (int position = 0; position < states; ++position) {
+      const int i = info.is_symmetric ? (position + player * states / 2) % states : position;
+      if (info.is_periodic[i]) {
+        add(jet::gradient + i, true, 1, 0);
+        add(jet::gradient + i, true, 1, std::numbers::pi / 2);
+      } else {
+        add_interval(jet::gradient + i, info.domain.lower[i], info.domain.upper[i]);
+      }
+    }
+    if (budgets) add_interval(jet::gradient + states + player, budgets->front(), budgets->back());
+  }
+  return to_tensor(table, {num_players, -1, feature::columns});
+}
+
+}  // namespace
+
+Encoder::Encoder(const GameInfo& info, const at::TensorOptions& options,
+                 const std::optional<BudgetRange>& budgets)
+    : features_(feature_table(info, budgets).to(options)),
+      columns_(info.num_states() + (budgets ? num_players : 0)),
+      shared_states_(info.is_symmetric ? info.num_states() / 2 : 0) {}
+
+Tensor Encoder::operator()(const States& at) const {
+  return TensorFrame{at, *this}.encode().view({num_players, at.size(), inputs()});
+}
+
+void TensorFrame::run(FramePass pass, const Tensor& source, const Tensor& target) const {
+  const Tensor& features = encoder.features_;
+  with_scalar_of(features, [&]<class T> {
+    const Frame<T> frame{.points = at.size(),
+                         .at = {rows_of<const T>(at.times), rows_of<const T>(at.values)},
+                         .inputs = static_cast<int>(encoder.inputs()),
+                         .features = player_rows_of<const T>(features),
+                         .scale = static_cast<T>(scale),
+                         .scale_rate = static_cast<T>(scale_rate),
+                         .shared_states = encoder.shared_states_};
+    const auto flat = [](const Tensor& x) {
+      return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
+    };
+    const Rows<T> in = flat(source);
+    emp::run(launch_on(features, num_players * at.size()), frame, pass,
+             Rows<const T>{in.data, in.stride}, flat(target));
+  });
+}
+
+Tensor TensorFrame::encode() const {
+  TORCH_CHECK(
+      !is_tracked(at.values) && !is_tracked(at.times),
+      "a value network's derivatives by time and state are in its jets, and not in autograd");
+  TORCH_CHECK(at.values.size(1) == encoder.columns_ && at.times.size(0) == at.size() &&
+                  at.values.device() == encoder.features_.device(),
+              "expected one time and ", encoder.columns_, " states a row, on ",
+              encoder.features_.device());
+  Tensor encoded = empty_as(encoder.features_, {num_players * at.size(), encoder.inputs()});
+  run(FramePass::encode, {}, encoded);
+  return encoded;
+}
+
+Tensor TensorFrame::zero_jets() const {
+  return empty_as(encoder.features_, {num_players, at.size(), jet::gradient + at.values.size(1)})
+      .zero_();
+}
+
+Tensor TensorFrame::add_jets(const Tensor& network_jets, Tensor base) const {
+  run(FramePass::add_jets, network_jets, base);
+  if (is_tracked(network_jets)) {
+    attach_pullback(base, network_jets,
+                    [self = *this](const Tensor& by_jets) { return self.pull_back(by_jets); });
+  }
+  return base;
+}
+
+Tensor TensorFrame::pull_back(const Tensor& by_jets) const {
+  Tensor by_network_jets =
+      empty_as(encoder.features_, {num_players * at.size(), 1 + encoder.inputs()});
+  run(FramePass::pull_back, by_jets, by_network_jets);
+  if (is_tracked(by_jets)) {
+    attach_pullback(by_network_jets, by_jets,
+                    [self = *this](const Tensor& x) { return self.add_jets(x, self.zero_jets()); });
+  }
+  return by_network_jets;
+}
+
+}  // namespace emp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "emp/learners/encoder.hpp"
+#include "emp/learners/frame.hpp"
+
+namespace emp {
+
+/// The passes of `frame.hpp` at given points. It owns what it reads, so that autograd can keep a
+/// copy.
+struct TensorFrame {
+  States at;
+  Encoder encoder;
+  double scale = 1;
+  double scale_rate = 0;
+
+  /// [P N, inputs].
+  Tensor encode() const;
+  Tensor zero_jets() const;
+
+  // These two are linear and each other's transpose, so each is the other's derivative.
+  Tensor add_jets(const Tensor& network_jets, Tensor base) const;
+  Tensor pull_back(const Tensor& by_jets) const;
+
+  void run(FramePass pass, const Tensor& source, const Tensor& target) const;
+};
+
+}  // namespace emp

@@ -1,0 +1,80 @@
+#include "run/command_support.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "emp/core/device.hpp"
+#include "emp/core/errors.hpp"
+#include "emp/core/files.hpp"
+#include "emp/core/text.hpp"
+
+namespace emp {
+
+namespace fs = std::filesystem;
+
+Config read_config(const fs::path& file, const CommandOptions& options) {
+  const Config as_written = Config::read(file);
+  Config config = as_written;
+  for (const std::string& setting : options.settings) config.set(setting);
+  for (const auto& [flag, assignment] : options.flags) config.set(assignment, flag);
+  // A resolved config spells out every setting, so another choice would change only its name.
+  for (const std::string key : {"method", "profile"}) {
+    const Entry* own = as_written.find(key);
+    const Entry* wanted = config.find(key);
+    if (own == nullptr || own->items.empty() || wanted->items.empty() ||
+        lowercase(own->items[0]) == lowercase(wanted->items[0]))
+      continue;
+    throw InputError(
+        fmt::format("{0}: this config is for the {1} '{2}', and its settings would override "
+                    "those of '{3}'. Start from a config without '{1}'",
+                    own->origin, key, own->items[0], wanted->items[0]));
+  }
+  return config;
+}
+
+Config read_config(const CommandOptions& options) {
+  if (!options.config.empty()) return read_config(find_config(options.config), options);
+  if (options.resume.empty() || options.resume == "auto")
+    throw InputError("--config is required, unless --resume names a run");
+  return read_config(fs::path(options.resume) / "config.yaml", options);
+}
+
+TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices) {
+  const std::string name = fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
+                                       choices.method, choices.profile, choices.seed);
+  return {options.out, fs::path("runs") / name, options.resume, choices.yaml};
+}
+
+Reply already_finished(const TrainingFolder& folder) {
+  folder.tidy();
+  return {fmt::format("{} is finished, so there is nothing to do.\n", folder.path().string())};
+}
+
+TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Json& metrics,
+                     const std::function<void(Checkpoint&)>& train) {
+  spdlog::info("{} {}", fs::exists(folder.checkpoint()) ? "resuming" : "training into",
+               folder.path().string());
+  Checkpoint checkpoint(folder.checkpoint(), choices.yaml, choices.checkpoint_seconds);
+  try {
+    train(checkpoint);
+  } catch (...) {
+    write_file(folder.path() / "log.csv", to_csv(checkpoint.log));
+    throw;
+  }
+  metrics["train_seconds"] = checkpoint.seconds();
+  checkpoint.save();  // So that a kill during the evaluation loses no training.
+  write_file(folder.path() / "log.csv", to_csv(checkpoint.log));
+  return checkpoint.log;
+}
+
+Json describe_run(const std::string& game, const RunChoices& choices, c10::Device device) {
+  return {{"game", game},
+          {"method", choices.method},
+          {"profile", choices.profile},
+          {"seed", choices.seed},
+          {"device", c10::DeviceTypeName(device.type(), true)},
+          {"threads", use_threads(0)},
+          {"train_seconds", nullptr}};
+}
+
+}  // namespace emp

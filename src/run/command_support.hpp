@@ -1,0 +1,31 @@
+#pragma once
+
+/// Steps that several commands share.
+
+#include <c10/core/Device.h>
+
+#include "emp/core/json.hpp"
+#include "emp/learners/checkpoint.hpp"
+#include "emp/run/choices.hpp"
+#include "emp/run/commands.hpp"
+#include "emp/run/output_folder.hpp"
+
+namespace emp {
+
+/// The file with the command line's settings over it.
+Config read_config(const std::filesystem::path& file, const CommandOptions& options);
+/// That of `--config`, or else of the run that is resumed.
+Config read_config(const CommandOptions& options);
+
+TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices);
+Reply already_finished(const TrainingFolder& folder);
+
+/// Runs `train` on the folder's checkpoint, and writes `log.csv` whether or not it succeeds.
+/// Returns the log, and adds the time to `metrics`.
+TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Json& metrics,
+                     const std::function<void(Checkpoint&)>& train);
+
+/// The entries that every `metrics.json` starts with.
+Json describe_run(const std::string& game, const RunChoices& choices, c10::Device device);
+
+}  // namespace emp

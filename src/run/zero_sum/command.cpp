@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include "emp/core/device.hpp"
+#include "emp/core/errors.hpp"
+#include "emp/games/batched.hpp"
+#include "emp/report/reports.hpp"
+#include "emp/run/device_check.hpp"
+#include "emp/run/model_file.hpp"
+#include "emp/run/starts_file.hpp"
+#include "emp/run/tables.hpp"
+#include "emp/run/zero_sum/experiment.hpp"
+#include "run/command_support.hpp"
+#include "run/zero_sum/results.hpp"
+
+namespace emp {
+namespace zero_sum {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The starts of a run, with the game's reason against each that it refuses.
+class Starts {
+ public:
+  /// Throws InputError if it refuses all.
+  Starts(const Game& game, const Tensor& own_states) : info_(game.info()), states_(own_states) {
+    std::vector<std::vector<double>> accepted;
+    for (int64_t i = 0; i < own_states.size(0); ++i) {
+      faults.push_back(game.start_fault(row(i)));
+      if (faults.back().empty()) accepted.emplace_back(row(i).begin(), row(i).end());
+    }
+    const auto first = std::ranges::find_if_not(faults, &std::string::empty);
+    if (first != faults.end()) {
+      const std::string why = fmt::format(
+          "the start ({}) = ({}) is outside the feasible region: {}",
+          fmt::join(info_.state_names, ", "), fmt::join(row(first - faults.begin()), ", "), *first);
+      if (accepted.empty()) throw InputError(why);
+      spdlog::warn("{} starts are refused, and solutions.csv says why. For one, {}",
+                   faults.size() - accepted.size(), why);
+    }
+    feasible = embed(info_, stack_points(accepted));
+  }
+
+  /// One path for each start, from one for each feasible start.
+  std::vector<Path> spread(const std::vector<Path>& paths) const {
+    std::vector<Path> all(faults.size());
+    for (std::size_t i = 0, next = 0; i < all.size() && next < paths.size(); ++i) {
+      if (faults[i].empty()) all[i] = paths[next++];
+    }
+    return all;
+  }
+
+  /// Keeps a file's starts with the run, for `--resume`. Throws InputError if it had others.
+  void record(const fs::path& file) const {
+    std::string csv = fmt::format("{}\n", fmt::join(info_.state_names, ","));
+    for (int64_t i = 0; i < states_.size(0); ++i)
+      csv += fmt::format("{}\n", fmt::join(row(i), ","));
+    if (fs::exists(file) ? read_file(file, 256) != csv
+                         : fs::exists(file.parent_path() / "checkpoint.pt"))
+      throw InputError(file.parent_path().string() + " was begun with other starts");
+    write_file(file, csv);
+  }
+
+  std::vector<std::string> faults;
+  Tensor feasible;
+
+ private:
+  std::span<const double> row(int64_t i) const {
+    return {rows_of<const double>(states_)[i], info_.state_names.size()};
+  }
+
+  const GameInfo& info_;
+  Tensor states_;
+};
+
+/// Scores the paths, and writes the folder's result files.
+Reply conclude(const Experiment& experiment, const Starts& starts, const Learned& learned,
+               const TrainingLog& log, Json metrics, const fs::path& folder) {
+  const Game& game = *experiment.game;
+  const bool is_scored = experiment.evaluation.ground_truth && experiment.method != "bvp";
+  const std::vector<Path> paths = starts.spread(learned.paths);
+  const std::vector<Path> truths = starts.spread(
+      is_scored ? solve_bvps(game, experiment.bvp, starts.feasible) : std::vector<Path>());
+  std::vector<Json> scores;
+  std::vector<Track> tracks(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    scores.push_back(score_path(game, paths[i], truths[i]));
+    scores.back()["reason"] = starts.faults[i];
+    if (scores.back().contains("payoff")) tracks[i] = track_of(game.info(), paths[i]);
+  }
+  metrics.update(summarise(game.info(), scores));
+  if (learned.feedback && is_scored)
+    metrics["feedback"] =
+        score_feedback(game, learned.feedback, experiment.evaluation, experiment.bvp);
+
+  const std::string table = results_table(metrics);
+  write_solutions(folder / "solutions.csv", game.info(), scores);
+  write_trajectories(folder / "trajectories.csv", game.info(), std::ssize(tracks),
+                     [&](int64_t i) { return tracks[i].empty() ? Tensor() : tracks[i].table(); });
+  report_paths(table, log, game.info(), tracks, truths).write(folder / "report.html");
+  write_json(folder / "metrics.json", metrics);
+
+  // Play that times out is a learner's true result. A fit that fails has none.
+  const auto failures = std::ranges::count_if(learned.paths, [](const Path& path) {
+    return !path.has_converged() && path.status != PathStatus::timed_out;
+  });
+  if (failures > 0)
+    spdlog::error("no equilibrium was found from {} of {} starts", failures, learned.paths.size());
+  return {fmt::format("{}\nResults are in {}\n", table, folder.string()),
+          failures > 0 ? failed_run : 0};
+}
+
+}  // namespace
+}  // namespace zero_sum
+
+Reply train_zero_sum(const CommandOptions& options) {
+  using namespace zero_sum;
+  use_threads(options.threads);
+  const auto experiment = zero_sum::Experiment::from(read_config(options));
+  const zero_sum::Game& game = *experiment.game;
+  if (experiment.sample > 0 && !options.starts.empty())
+    throw InputError("give --starts or --sample, and not both");
+  const auto read_starts = [&](const fs::path& file) {
+    return read_columns(file, game.info().state_names, zero_sum::max_starts);
+  };
+  const fs::path kept = fs::path(options.resume) / "starts.csv";
+  const fs::path file =
+      options.starts.empty() && !options.resume.empty() && fs::exists(kept) ? kept : options.starts;
+  const Starts starts(game, file.empty() ? experiment.starts() : read_starts(file));
+  const at::Device device = choose_device(options.device);
+  check_device(game,
+               experiment.method == "saldg" ? experiment.saldg.common
+                                            : experiment.reinforcement.learner.common,
+               device);
+
+  const TrainingFolder folder = open_training_folder(options, experiment);
+  starts.record(folder.path() / "starts.csv");
+  if (folder.is_finished()) return already_finished(folder);
+
+  Json metrics = describe_run(game.info().name, experiment, device);
+  Learned learned;
+  const TrainingLog log = train_in(folder, experiment, metrics, [&](Checkpoint& checkpoint) {
+    learned = experiment.learn({game, starts.feasible, starts.feasible.size(0) > 1,
+                                static_cast<uint64_t>(experiment.seed), device},
+                               checkpoint);
+  });
+  ModelTensors model{.weights = learned.weights};
+  for (const auto& [name, tensor] : to_tensors(starts.spread(learned.paths)))
+    model.weights["paths." + name] = tensor;
+  save_model(folder.path() / "model.pt", game.info(), model);
+  Reply reply = conclude(experiment, starts, learned, log, std::move(metrics), folder.path());
+  folder.tidy();
+  return reply;
+}
+
+}  // namespace emp

@@ -1,0 +1,120 @@
+#include "emp/solvers/ilq.hpp"
+
+#include <optional>
+
+#include "solvers/lq_game.hpp"
+#include "solvers/seeds.hpp"
+
+namespace emp {
+namespace {
+
+constexpr double least_share = 1e-4;
+
+Eigen::RowVectorXd as_row(const std::vector<double>& numbers) {
+  return Eigen::RowVectorXd::Map(numbers.data(), std::ssize(numbers));
+}
+
+/// The controls that the strategies play with a share of α, unless a state leaves the trust region.
+std::optional<RowMatrix> play_strategies(const Game& game, const OpenLoopPlay& play,
+                                         RowMatrix controls, const AffineStrategies& strategies,
+                                         double share, double trust_region) {
+  const GameInfo& info = game.info();
+  const Eigen::RowVectorXd lower = as_row(info.controls.lower);
+  const Eigen::RowVectorXd upper = as_row(info.controls.upper);
+  const Eigen::RowVectorXd reach =
+      trust_region * (as_row(info.domain.upper) - as_row(info.domain.lower));
+  const Hold hold{info.horizon / play.periods()};
+  Eigen::RowVectorXd state = play.states().row(0);
+  Eigen::RowVectorXd shift = 0 * state;
+  for (int k = 0; k < play.periods(); ++k) {
+    controls.row(k) -= shift * strategies.gains[k].transpose() + share * strategies.offsets.row(k);
+    controls.row(k) = controls.row(k).cwiseMax(lower).cwiseMin(upper);
+    const double time = k * hold.duration;
+    game.run({}, Advance<double>{
+                     {{&time}, {state.data()}}, {controls.row(k).data()}, hold, {state.data()}});
+    shift = state - play.states().row(k + 1);
+    if (!(shift.array().abs() <= reach.array()).all()) return std::nullopt;
+  }
+  return controls;
+}
+
+}  // namespace
+
+void IlqSettings::parameters(const Binder& bind, const GameInfo& info) {
+  bind("step", step, {info.horizon / 1e5});
+  bind("max_iterations", max_iterations, {1, 1e6});
+  bind("tolerance", tolerance, positive);
+  bind("trust_region", trust_region, positive);
+  bind("clips_hessians", clips_hessians);
+  bind("guesses", guesses, {"idle", "descended"});
+}
+
+IlqSolver::IlqSolver(const Game& game, const IlqSettings& settings, const BvpSettings& bvp)
+    : game_(game), settings_(settings), bvp_(bvp) {}
+
+int IlqSolver::sample_periods() const {
+  return count_pieces(game_.info().horizon, bvp_.sample_period);
+}
+
+Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix& guess) const {
+  const GameInfo& info = game_.info();
+  const int stride = count_pieces(info.horizon / sample_periods(), settings_.step);
+  const int periods = sample_periods() * stride;
+  RowMatrix controls(periods, guess.cols());
+  for (int k = 0; k < periods; ++k) controls.row(k) = guess.row(k * guess.rows() / periods);
+  const Eigen::RowVectorXd ranges = as_row(info.controls.upper) - as_row(info.controls.lower);
+
+  double share = 1;
+  Eigen::ArrayXXd previous;
+  for (int iteration = 0; iteration < settings_.max_iterations; ++iteration) {
+    const OpenLoopPlay play(game_, start, controls, 1, Derivatives::by_states_and_controls);
+    const AffineStrategies strategies =
+        solve_lq_game(game_, play, controls, settings_.clips_hessians);
+    const Eigen::ArrayXXd offsets = strategies.offsets.array().rowwise() / ranges.array();
+    if (!offsets.allFinite()) return {.status = SolverStatus::diverged};
+    if (offsets.abs().maxCoeff() < settings_.tolerance) {
+      const int substeps = count_pieces(info.horizon / periods, bvp_.check_step);
+      Equilibrium result =
+          OpenLoopPlay(game_, start, controls, substeps, Derivatives::none).sampled(stride);
+      result.controls.resize(sample_periods() + 1, controls.cols());
+      for (int k = 0; k <= sample_periods(); ++k)
+        result.controls.row(k) = controls.row(std::min(k * stride, periods - 1));
+      return result;
+    }
+
+    // A general-sum game has no cost that must fall, so the share falls when α turns back.
+    if (iteration > 0)
+      share = (offsets * previous).sum() < 0 ? share / 2 : std::min(1.0, 1.3 * share);
+    previous = offsets;
+    for (;; share /= 2) {
+      if (share < least_share) return {.status = SolverStatus::stalled};
+      auto moved =
+          play_strategies(game_, play, controls, strategies, share, settings_.trust_region);
+      if (!moved) continue;
+      controls = *std::move(moved);
+      break;
+    }
+  }
+  return {.status = SolverStatus::iteration_limit};
+}
+
+Equilibrium IlqSolver::solve(const Eigen::VectorXd& start) const {
+  std::vector<Seed> seeds;
+  if (settings_.guesses == IlqSettings::Guesses::descended)
+    seeds = descended_guesses(game_, bvp_, start);
+  const double time = 0;
+  const Eigen::VectorXd no_costate = 0 * start;
+  std::vector<double> idle(game_.info().num_controls());
+  game_.run({}, OptimalControls<double>{.at = {{&time}, {start.data()}},
+                                        .costates = {no_costate.data()},
+                                        .controls = {idle.data()}});
+  seeds.push_back(constant_seed(idle));
+
+  Equilibrium best;
+  for (const Seed& seed : seeds) {
+    if (!best.has_converged()) best.keep_better(solve_from(start, seed.controls));
+  }
+  return best;
+}
+
+}  // namespace emp

@@ -1,0 +1,192 @@
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/stack.h>
+#include <ATen/ops/zeros.h>
+
+#include "solvers/level_set/steering.hpp"
+#include "solvers/level_set/transport.hpp"
+
+namespace emp {
+namespace level_set {
+namespace {
+
+using Equation = LevelSetSettings::Equation;
+
+class Solver {
+ public:
+  Solver(const Game& game, const LevelSetSettings& settings)
+      : game_(game),
+        info_(game.info()),
+        settings_(settings),
+        grid_(info_, settings),
+        is_penalised_(settings.equation == Equation::penalised),
+        constraints_vary_(constraints_vary()),
+        values_(zeros({num_players, grid_.size()})),
+        stages_(zeros({2, grid_.size()})),
+        flow_{zeros({grid_.slices > 1 ? num_players : 1, std::ssize(grid_.axes), grid_.size()}),
+              is_penalised_ ? zeros({num_players, grid_.size()}) : Tensor()},
+        floors_(floors_at(info_.horizon)) {
+    if (settings.equation == Equation::safety) {
+      values_.copy_(floors_);
+      return;
+    }
+    const Tensor costs = on_slice(info_.horizon, [&](const States& at) {
+      return terminal_costs(game, at.values).select(2, jet::value);
+    });
+    if (is_penalised_) {
+      values_.copy_(costs);
+      worst_ = floors_.amax(0);
+      return;
+    }
+    const Tensor budgets = nodes(grid_.axes.back()).to(at::kFloat).unsqueeze(1);
+    values_.copy_(floors_.unsqueeze(1).maximum(costs.unsqueeze(1) - budgets).flatten(1));
+  }
+
+  LevelSet solve() {
+    const int periods = count_pieces(info_.horizon, settings_.period);
+    const double period = info_.horizon / periods;
+    Progress progress("level set", periods);
+    for (int k = periods - 1; k >= 0; --k) {
+      if (constraints_vary_) floors_ = floors_at(k * period);
+      const double fastest = steer(game_, grid_, values_, (k + 0.5) * period, flow_);
+      if (!(period * fastest < 1e7))
+        throw std::runtime_error("the dynamics are too fast for the grid, or not finite");
+      const int steps = count_pieces(period * fastest, settings_.courant);
+      for (int player = 0; player < num_players; ++player) {
+        advance(values_[player], grid_.slices > 1 ? player : 0,
+                is_penalised_ ? flow_.cost_rates[player] : Tensor(),
+                is_penalised_ ? Tensor() : floors_[player], period, steps);
+      }
+      if (is_penalised_) advance(worst_, 0, {}, floors_.amax(0), period, steps);
+      progress.advance();
+    }
+    if (!values_.isfinite().all().item<bool>())
+      throw std::runtime_error(
+          "the level set is not finite. Lower levelset.courant, or look for a NaN in the game");
+    return result();
+  }
+
+ private:
+  static Tensor zeros(at::IntArrayRef sizes) { return at::zeros(sizes, at::kFloat); }
+  static Tensor nodes(const Axis& axis) {
+    return axis.lower + axis.spacing * at::arange(axis.points, at::kDouble);
+  }
+
+  /// `function`, which gives [P, N], on one slice: [P, slice size].
+  Tensor on_slice(double time, const std::function<Tensor(const States&)>& function) const {
+    constexpr int64_t lines_a_part = 256;
+    const Tensor field = zeros({num_players, grid_.lines_a_slice, grid_.line_size});
+    for (int64_t first = 0; first < grid_.lines_a_slice; first += lines_a_part) {
+      const int64_t lines = std::min(lines_a_part, grid_.lines_a_slice - first);
+      const Tensor states = zeros({lines * grid_.line_points(), grid_.states});
+      for (int64_t i = 0; i < lines; ++i)
+        grid_.write_states(first + i, rows_of<float>(states)[i * grid_.line_points()]);
+      field.narrow(1, first, lines)
+          .narrow(2, 0, grid_.line_points())
+          .copy_(
+              function({states.new_full(states.size(0), time), states}).unflatten(1, {lines, -1}));
+    }
+    return field.flatten(1);
+  }
+
+  Tensor constraint_values(const States& at) const {
+    if (settings_.constraint == LevelSetSettings::Constraint::c || info_.num_constraints() == 0)
+      return constraints(game_, at);
+    return -gaps(game_, at).amin(1).expand({num_players, -1});
+  }
+
+  Tensor floors_at(double time) const {
+    return on_slice(time, [&](const States& at) { return constraint_values(at); });
+  }
+
+  bool constraints_vary() const {
+    const RandomStream random(Purpose::checks);
+    const Tensor states = sample_box(settings_.domain, random.fork(0), 1024);
+    const Tensor times = sample_box({{0}, {info_.horizon}}, random.fork(1), 1024).flatten();
+    return !constraint_values({times, states}).equal(constraint_values({times.flip(0), states}));
+  }
+
+  void advance(const Tensor& field, int owner, const Tensor& source, const Tensor& floor,
+               double period, int steps) const {
+    auto* now = field.data_ptr<float>();
+    const Rows<float> spare = rows_of<float>(stages_);
+    Transport stage{.grid = &grid_,
+                    .scheme = settings_.scheme,
+                    .velocities = flow_.velocities[owner].data_ptr<float>(),
+                    .source = rows_of<float>(source).data,
+                    .floor = rows_of<float>(floor).data,
+                    .step = static_cast<float>(period / steps)};
+    const auto run_stage = [&](const float* in, float* out, float keep) {
+      stage.base = now;
+      stage.in = in;
+      stage.out = out;
+      stage.keep = keep;
+      run(stage);
+    };
+    float* other = spare[0];
+    for (int step = 0; step < steps; ++step) {
+      run_stage(now, other, 0);
+      if (settings_.scheme == LevelSetSettings::Scheme::upwind) {
+        std::swap(now, other);
+      } else {
+        run_stage(other, spare[1], 0.75F);
+        run_stage(spare[1], now, 1.0F / 3);
+      }
+    }
+    if (now == spare[0]) field.copy_(stages_[0]);
+  }
+
+  /// The least safe budget, by one Newton step with the slope -1 that V has where cost decides.
+  Tensor least_budgets() const {
+    Tensor budgets = zeros({num_players, grid_.size()});
+    for (int player = 0; player < num_players; ++player) {
+      const float* values = rows_of<const float>(values_)[player];
+      for (int64_t node = 0; node < grid_.slice_size(); ++node) {
+        const int slice = first_safe_slice(grid_, values + node);
+        rows_of<float>(budgets)[player][node] =
+            slice == grid_.slices ? INFINITY
+                                  : static_cast<float>(grid_.axes.back().node(slice)) +
+                                        values[slice * grid_.slice_size() + node];
+      }
+    }
+    return budgets;
+  }
+
+  LevelSet result() const {
+    const auto by_player = [&](const Tensor& fields) {
+      return at::stack({grid_.view(fields[0]), grid_.view(fields[1])});
+    };
+    LevelSet solution;
+    for (int i = 0; i < grid_.states; ++i) solution.axes.push_back(nodes(grid_.axes[i]));
+    solution.worst_constraints =
+        by_player(is_penalised_ ? worst_.expand({num_players, -1}) : values_).select(1, -1);
+    if (is_penalised_) solution.values = by_player(values_).select(1, 0);
+    if (settings_.equation == Equation::epigraph) {
+      solution.epigraph = by_player(values_);
+      solution.values = by_player(least_budgets()).select(1, 0);
+    }
+    return solution;
+  }
+
+  const Game& game_;
+  const GameInfo& info_;
+  const LevelSetSettings& settings_;
+  Grid grid_;
+  bool is_penalised_;
+  bool constraints_vary_;
+  Tensor values_;
+  Tensor stages_;
+  Flow flow_;
+  Tensor floors_;
+  Tensor worst_;  ///< Carried along the penalised game's flow.
+};
+
+}  // namespace
+}  // namespace level_set
+
+LevelSet solve_level_set(const Game& game, const LevelSetSettings& settings) {
+  check_level_set(game.info(), settings);
+  return level_set::Solver(game, settings).solve();
+}
+
+}  // namespace emp

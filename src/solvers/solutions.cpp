@@ -1,0 +1,105 @@
+#include "emp/solvers/solutions.hpp"
+
+#include <limits>
+#include <utility>
+
+#include <ATen/ops/cat.h>
+#include <ATen/ops/full.h>
+
+namespace emp {
+namespace {
+
+constexpr std::array fields{std::pair{"starts", &Solutions::starts},
+                            std::pair{"statuses", &Solutions::statuses},
+                            std::pair{"states", &Solutions::states},
+                            std::pair{"controls", &Solutions::controls},
+                            std::pair{"costs_to_go", &Solutions::costs_to_go},
+                            std::pair{"least_gaps", &Solutions::least_gaps},
+                            std::pair{"seconds", &Solutions::seconds}};
+
+void store(const RowMatrix& matrix, const Tensor& rows, int64_t row) {
+  std::copy_n(matrix.data(), matrix.size(), rows.data_ptr<double>() + row * rows.stride(0));
+}
+
+}  // namespace
+
+std::string_view name_of(SolverStatus status) {
+  constexpr std::array names{"converged", "diverged",        "mesh_limit",   "unverified",
+                             "stalled",   "iteration_limit", "outside_grid", "infeasible"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+double Equilibrium::summed_value() const {
+  return has_converged() ? costs_to_go.row(0).sum() : std::numeric_limits<double>::infinity();
+}
+
+void Equilibrium::keep_better(Equilibrium other) {
+  if (has_converged() ? other.summed_value() < summed_value()
+                      : other.has_converged() || other.status > status)
+    *this = std::move(other);
+}
+
+Solutions Solutions::unsolved(const GameInfo& info, const Tensor& starts, int64_t samples) {
+  const int64_t count = starts.size(0);
+  const auto unknown = [](at::IntArrayRef sizes) {
+    return at::full(sizes, std::numeric_limits<double>::quiet_NaN(), at::kDouble);
+  };
+  return {.starts = starts.contiguous(),
+          .statuses = unknown(count),
+          .states = unknown({count, samples, info.num_states()}),
+          .controls = unknown({count, samples, info.num_controls()}),
+          .costs_to_go = unknown({count, samples, num_players}),
+          .least_gaps = unknown(count),
+          .seconds = unknown(count)};
+}
+
+Solutions Solutions::from_tensors(const NamedTensors& tensors) {
+  Solutions solutions;
+  for (const auto& [name, field] : fields) solutions.*field = tensors.at(name);
+  return solutions;
+}
+
+NamedTensors Solutions::to_tensors() const {
+  NamedTensors tensors;
+  for (const auto& [name, field] : fields) tensors[name] = this->*field;
+  return tensors;
+}
+
+Solutions Solutions::join(const std::vector<Solutions>& parts) {
+  Solutions all;
+  for (const auto& [name, field] : fields) {
+    std::vector<Tensor> tensors;
+    tensors.reserve(parts.size());
+    for (const Solutions& part : parts) tensors.push_back(part.*field);
+    all.*field = at::cat(tensors);
+  }
+  return all;
+}
+
+Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tensor& starts,
+                     const std::function<void(const Equilibrium&)>& on_each) {
+  const Solutions all = Solutions::unsolved(info, starts, solver.sample_periods() + 1);
+  parallel_tasks(starts.size(0), [&](int64_t row) {
+    const Stopwatch stopwatch;
+    const Equilibrium result =
+        solver.solve(Eigen::VectorXd::Map(rows_of<double>(all.starts)[row], info.num_states()));
+    all.seconds.data_ptr<double>()[row] = stopwatch.seconds();
+    all.statuses.data_ptr<double>()[row] = static_cast<int>(result.status);
+    if (result.has_converged()) {
+      store(result.states, all.states, row);
+      store(result.controls, all.controls, row);
+      store(result.costs_to_go, all.costs_to_go, row);
+      all.least_gaps.data_ptr<double>()[row] = result.least_gap;
+    }
+    on_each(result);
+  });
+  return all;
+}
+
+Solutions solve_starts(const GameInfo& info, const StartSolver& solver, const Tensor& starts) {
+  Progress progress("solving", starts.size(0));
+  return solve_each(info, solver, starts,
+                    [&](const Equilibrium& /*result*/) { progress.advance(); });
+}
+
+}  // namespace emp

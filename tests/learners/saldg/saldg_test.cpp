@@ -1,0 +1,131 @@
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <fmt/format.h>
+
+#include "learners/saldg/curve.hpp"
+#include "support/closed_forms.hpp"
+
+namespace emp::zero_sum {
+namespace {
+
+constexpr const char* lake = "lady_in_the_lake";
+
+testing::AssertionResult solves(const std::string& name, const Overrides& overrides,
+                                double tolerance) {
+  const Experiment experiment = test_experiment(name, overrides);
+  const GameInfo& info = experiment.game->info();
+  return matches(info, solve(experiment).paths[0], closed_form(name, info.start), tolerance);
+}
+
+TEST(Curve, HasTheDerivativesOfItsPointsAndRates) {
+  constexpr int64_t width = 5;
+  const Tensor start = random_tensor(3);
+  const Tensor times = (random_tensor(7, 1) + 1) / 2;
+  const Tensor parameters = random_tensor(Curve::outer_size(3, width) + 4 * width, 2);
+  const Tensor by_points = random_tensor({7, 4, 6}, 3);
+  const Tensor by_rates = random_tensor({7, 4, 6}, 4);
+  const Curve curve(parameters, start, width, times);
+  const auto points_at = [&](const Tensor& shift) {
+    return Curve(parameters, start, width, times + shift).points();
+  };
+  EXPECT_TRUE(
+      is_close(curve.rates(), finite_differences(points_at, times.new_zeros(1)).squeeze(2), 1e-8));
+
+  const auto rows = [&](const Tensor& values) {
+    const Curve moved(values, start, width, times);
+    return (by_points * moved.points().unsqueeze(1) + by_rates * moved.rates().unsqueeze(1)).sum(2);
+  };
+  EXPECT_TRUE(is_close(at::cat({curve.by_outer(by_points, by_rates), times.new_zeros({7, 4, 1}),
+                                curve.by_hidden(by_points, by_rates)},
+                               2),
+                       finite_differences(rows, parameters), 1e-8));
+}
+
+TEST(Saldg, SolvesThePapersStartOnEverySeed) {
+  for (int seed = 0; seed < 20; ++seed)
+    EXPECT_TRUE(solves(lake, {fmt::format("seed={}", seed)}, 1e-6)) << seed;
+}
+
+TEST(Saldg, SolvesRandomFeasibleStartsAtEverySpeed) {
+  for (const double speed : {0.2, 0.25, 0.3, 0.4, 0.5}) {
+    const Experiment experiment =
+        test_experiment(lake, {fmt::format("game.speed={}", speed), "sample=20",
+                               fmt::format("seed={:.0f}", 100 * speed)});
+    const Tensor starts = experiment.starts();
+    for (int64_t i = 0; const Path& path : solve(experiment).paths) {
+      const double* start = rows_of<const double>(starts)[i++];
+      EXPECT_TRUE(matches(experiment.game->info(), path,
+                          closed_form(lake, {start, start + 2}, speed), 1e-6))
+          << speed << ": " << start[0] << ", " << start[1];
+    }
+  }
+}
+
+TEST(Saldg, SolvesTheOtherGames) {
+  for (const std::string name : {"isotropic_rocket", "guarding_a_line", "tug"}) {
+    for (int seed = 0; seed < 3; ++seed)
+      EXPECT_TRUE(solves(name, {fmt::format("seed={}", seed)}, 1e-6)) << name;
+  }
+}
+
+TEST(Saldg, KeepsThePapersChoicesAsSettings) {
+  EXPECT_TRUE(solves(lake, {"saldg.payoff=surrogate"}, 1e-6));
+  EXPECT_TRUE(solves(lake, {"saldg.horizon=4"}, 1e-6));
+  EXPECT_EQ(solve(test_experiment(lake, {"saldg={horizon: 2, attempts: 2}"})).paths[0].status,
+            PathStatus::diverged);
+}
+
+TEST(Saldg, LearnedControlsAreRefittedToAThousandth) {
+  EXPECT_TRUE(solves(lake, {"saldg.controls=learned"}, 1e-3));
+}
+
+TEST(Saldg, ThePaperProfileConverges) { EXPECT_TRUE(solves(lake, {"profile=paper"}, 0.05)); }
+
+TEST(Saldg, AGameWithoutAnEquilibriumFails) {
+  // The maximiser is stronger, so play never ends.
+  const Overrides hopeless{"game.price=0", "game.controls.a=[-0.5, 0.5]", "saldg.attempts=3"};
+  const Experiment experiment = test_experiment("tug", hopeless);
+  const Path path = solve(experiment).paths[0];
+  EXPECT_FALSE(path.has_converged());
+  EXPECT_EQ(path.attempts, 3);
+  EXPECT_FALSE(score_path(*experiment.game, path, {}).contains("payoff"));
+  EXPECT_FALSE(solve_bvp(*experiment.game, {}, experiment.starts()[0]).has_converged());
+}
+
+TEST(Saldg, ItsFeedbackPolicyHoldsTheValueFromFreshStarts) {
+  const Experiment experiment = test_experiment(
+      "guarding_a_line",
+      {"sample=40", "saldg={feedback_steps: 1000, feedback_batch: 256}", "evaluation.starts=30"});
+  Checkpoint none;
+  const Learned learned = experiment.learn({*experiment.game, experiment.starts(), true}, none);
+  const Json score = score_feedback(*experiment.game, learned.feedback, experiment.evaluation, {});
+  EXPECT_LT(score["control_mae"]["heading_1"], 0.02);
+  EXPECT_LT(score["losses"]["player_2_against_exact"]["p95"], 0.01);
+  EXPECT_LT(score["losses"]["player_2_against_deviating"]["mean"], 0);
+}
+
+TEST(Rewards, TheControlBasedOnesAddUpToTheSurrogatePayoff) {
+  const auto game = test_experiment(lake).game;
+  const Tensor start = embed(game->info(), to_tensor(game->info().start, {1, 2}));
+  const Strategy exact =
+      follow_value(*game, [&](const Tensor& at) { return exact_values(*game, at); });
+  const Plays plays = play(*game, {exact, exact}, start, {});
+  const Tensor positions = plays.positions.squeeze(1);
+  const Tensor rewards = empty_as(start, {positions.size(0) - 1, num_players});
+  const auto total = [&](bool is_heuristic, double discount) {
+    game->run({rewards.size(0)}, Rewards{rows_of<const double>(positions),
+                                         rows_of<const double>(plays.controls.squeeze(1)),
+                                         rows_of<const double>(positions.slice(0, 1)), 10,
+                                         is_heuristic, 0.5, rows_of<double>(rewards)});
+    double sum = 0;
+    for (int64_t k = rewards.size(0) - 1; k >= 0; --k)
+      sum = rewards[k][1].item<double>() + discount * sum;
+    return sum;
+  };
+  EXPECT_NEAR(total(false, 1),
+              std::cos(game->info().start[1]) - std::cos(plays.payoffs.item<double>()), 1e-8);
+  EXPECT_NEAR(total(true, 0.995), 2.403, 0.005);
+}
+
+}  // namespace
+}  // namespace emp::zero_sum

@@ -1,0 +1,66 @@
+#include "support/brief_runs.hpp"
+
+#include <map>
+
+#include "emp/run/experiment.hpp"
+#include "emp/run/zero_sum/experiment.hpp"
+
+namespace emp {
+
+Config brief_config(const std::string& method, const Overrides& overrides) {
+  const std::string off_policy =
+      "{random_moves: 8, environments: 4, steps_a_move: 2, batch: 8, buffer: 12}";
+  const std::string saldg =
+      "saldg={controls: learned, refits: 1, refit_steps: 3, adam_steps: 3, feedback_steps: 3, "
+      "attempts: 2, tolerance: 1e9}";
+  const std::map<std::string, Overrides> settings{
+      {"emp",
+       {"training={pretraining_steps: 2, validation_starts: 8}",
+        "rollouts={trajectories: 4, every: 3, states: 16}",
+        "refinement={cycles: 2, correction_steps: 3, steps: 4, trajectories: 4, every: 3, states: "
+        "16}"}},
+      {"epiml",
+       {"training.pretraining_steps=2", "network.terminal=loss", "training.period=0.5",
+        "epiml={states: 16, adapts_weight: true, rollout_share: 0.5}"}},
+      {"ehpinn",
+       {"training={pretraining_steps: 2, validation_starts: 8}",
+        "ehpinn={data_starts: 3, data_steps: 2, data_states: 16}"}},
+      {"eppo", {"training.period=0.5", "eppo={trajectories: 4, every: 3, states: 16}"}},
+      {"maddpg", {"training.period=1", "maddpg=" + off_policy}},
+      {"saldg", {"sample=2", saldg}},
+      {"saldg_paper", {"profile=paper", saldg}},
+      {"ddpg", {"reinforcement=" + off_policy}},
+      {"td3", {"reinforcement=" + off_policy}}};
+  const bool is_general_sum = method.starts_with('e') || method == "maddpg";
+  Config config = test_config(is_general_sum ? "lopsided" : "lady_in_the_lake",
+                              {"method=" + method.substr(0, method.find('_')),
+                               "training={steps: 9, log_every: 4}", "network.width=32"});
+  for (const std::string& setting : settings.at(method)) config.set(setting);
+  // By way of text, so that an override may repeat a key.
+  config = Config::parse(resolved(config), method);
+  for (const std::string& setting : overrides) config.set(setting);
+  return config;
+}
+
+std::string resolved(const Config& config) {
+  return is_zero_sum(config) ? zero_sum::Experiment::from(config).yaml
+                             : Experiment::unchecked(config).yaml;
+}
+
+NamedTensors train(const Config& config, Checkpoint& checkpoint, at::Device device) {
+  if (is_zero_sum(config)) {
+    const auto experiment = zero_sum::Experiment::from(config);
+    const Tensor starts = embed(experiment.game->info(), experiment.starts());
+    zero_sum::Learned learned =
+        experiment.learn({*experiment.game, starts, true, 0, device}, checkpoint);
+    for (const auto& [name, tensor] : to_tensors(learned.paths)) {
+      if (name.ends_with("points")) learned.weights[name] = tensor;
+    }
+    return learned.weights;
+  }
+  const auto learner = Experiment::unchecked(config).make_learner(checkpoint, device);
+  learner->train();
+  return learner->tensors().weights;
+}
+
+}  // namespace emp
