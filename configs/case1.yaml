@@ -11,14 +11,25 @@ levelset:
   domain: {d: [15, 42], v: [10, 34]}
   points: {d: 55, v: 25}
 
+evaluation:
+  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
+
 methods:
   emp:
     profiles:
       fast:
-        training: {steps: 20000, learning_rate: 4e-3, first_penalty: 1}
-        rollouts: {deviating_share: 0.2}
+        training: {steps: 20000, first_penalty: 1}
         losses: {value: 0.55, other_gradients: 0.14, residual: 0.005}
-        control: {safety_threshold: 0}
+        control: {safety_branch: true}
       paper:
         losses: {boundary: 1500, value: 0.65, safety: 0.65, gradient: 0.45, safety_gradient: 0.45}
         refinement: {cycles: 15}
+  ehpinn:
+    profiles:
+      fast: {ehpinn: {data_starts: 4000}}
+  eppo:
+    profiles:
+      fast: {training: {steps: 18000}, network: {cost_scale: 200}, eppo: {entropy: 0.1}}
+  maddpg:
+    profiles:
+      fast: {training: {steps: 60000}}

@@ -9,13 +9,28 @@ game:
 network:
   cost_scale: 20
 
+evaluation:
+  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
+
 methods:
   emp:
     profiles:
       fast:
-        training: {steps: 11000, first_penalty: 0.01, penalty_ramp: 0.3}
+        training: {steps: 11000, learning_rate: 2e-3, first_penalty: 0.01}
+        rollouts: {deviating_share: 0}
         refinement: {steps: 2200, learning_rate: 5e-4}
         losses: {value: 0.2, other_gradients: 0.2, bellman: 0.5, residual: 0.003}
+        control: {safety_branch: true, safety_threshold: 5}
       paper:
         losses: {boundary: 6000, value: 2, safety: 2, gradient: 0.65, safety_gradient: 0.65}
         refinement: {cycles: 5}
+  ehpinn:
+    profiles:
+      fast: {ehpinn: {data_starts: 2000}}
+  eppo:
+    profiles:
+      fast: {eppo: {entropy: 0.003, first_deviation: 0.1, trace_decay: 0.7}}
+  maddpg:
+    profiles:
+      fast: {training: {period: 0.25}, maddpg: {exploration: 0.2, penalty_share: 0.3}}
+      paper: {training: {steps: 1400000}}

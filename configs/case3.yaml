@@ -15,13 +15,34 @@ ilq:
 network:
   cost_scale: 300
 
+evaluation:
+  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
+
 methods:
   emp:
     profiles:
       fast:
-        training: {first_penalty: 0.01, penalty_ramp: 0.3}
+        training: {learning_rate: 2e-3, first_penalty: 0.01}
+        rollouts: {deviating_share: 0}
         losses: {value: 0.05}
+        control: {safety_branch: true, safety_threshold: 5}  # Below 5, B evades as safely for less.
       paper:
         residual: {states: 40000}
         losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
         refinement: {cycles: 80}
+  epiml:
+    profiles:
+      fast: {training: {steps: 10000}}
+      paper: {training: {steps: 400000}, epiml: {states: 80000}}
+  ehpinn:
+    profiles:
+      fast: {ehpinn: {data_starts: 700}}
+      paper: {residual: {states: 40000}}
+  eppo:
+    profiles:
+      fast: {training: {period: 0.4}, eppo: {entropy: 0.03}}
+      paper: {training: {steps: 1800000}}
+  maddpg:
+    profiles:
+      fast: {training: {period: 0.4}, maddpg: {penalty_share: 1, action_penalty: 1e-3}}
+      paper: {training: {steps: 2500000}}

@@ -93,6 +93,8 @@ Units measure_units(const Game& game) {
   const Tensor size = good.running_costs.abs().mean().maximum(good.costs.std()) / num_players;
   Units units{.time = round_to(info.horizon / 3, {1, 2, 5, 10}),
               .cost = round_to(size.item<double>() / 10, {1, 10})};
+  const Tensor drop = terminal_costs(game, starts).select(2, jet::value).sum(0) - good.costs;
+  units.is_terminal_cost_stiff = (drop.abs().mean() / num_players > 5 * size).item<bool>();
   const Tensor first_gaps = gaps(game, first);
   for (const Tensor& range :
        first_gaps.abs().maximum(first_gaps - good.least_gaps).mean(0).unbind())

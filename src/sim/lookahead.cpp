@@ -23,6 +23,7 @@ Tensor play_openings(const Controller& law, const Tensor& openings, const Tensor
 
 void LookaheadSettings::parameters(const Binder& bind) {
   bind("margin", margin, non_negative);
+  bind("always_searches_first", always_searches_first);
   bind("longest_opening", longest_opening, {.lowest = 0, .highest = 1, .excludes_lowest = true});
   bind("durations", durations, {1, 100});
   bind("escapes", escapes, {0, 64});
@@ -84,8 +85,9 @@ LookaheadController::Plans LookaheadController::plan(const Tensor& states,
   Plans plans{states.new_zeros({states.size(0), guesses_.size(1)}),
               states.new_zeros(states.size(0))};
   const Totals result = predict(plans, states, rest);
-  const Tensor is_close =
-      (result.least_gaps.amin(1) < settings_.margin) | (result.worst_constraints.amax(0) > 0);
+  const Tensor is_close = (result.least_gaps.amin(1) < settings_.margin) |
+                          (result.worst_constraints.amax(0) > 0) |
+                          (settings_.always_searches_first && rest.periods == grid_.periods);
   for (const Tensor& rows : is_close.nonzero().flatten().split(states_a_search)) {
     if (rows.size(0) > 0) plans.assign(rows, search(states.index_select(0, rows), rest));
   }

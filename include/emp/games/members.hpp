@@ -31,7 +31,7 @@ consteval bool has_names() {
               std::is_trivially_copyable_v<G>)
   EMP_REQUIRE("each name in `periodic` must be one of `states`",
               std::popcount(periodic_states<G>) == num_periodic<G>)
-  return true;
+  { return true; }
 }
 
 template <class G, class T = Plain<double>>
@@ -53,7 +53,7 @@ consteval bool has_general_sum_members() {
   EMP_REQUIRE("a game with `symmetry` needs as many states and controls for each player",
               !requires { G::symmetry; } ||
               (num_states<G> % 2 == 0 && G::controls.first.size == G::controls.second.size))
-  return true;
+  { return true; }
 }
 
 template <class G, class T = Plain<double>>
@@ -68,7 +68,7 @@ consteval bool has_zero_sum_members() {
               requires(const G game, X x) { { game.payoff(x) } -> Is<T>; })
   EMP_REQUIRE("a zero-sum game needs: template <class T> EMP_HD T remaining(const Vec<T, states>& x) const",
               requires(const G game, X x) { { game.remaining(x) } -> Is<T>; })
-  return true;
+  { return true; }
 }
 
 // clang-format on

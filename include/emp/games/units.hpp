@@ -12,6 +12,8 @@ struct Units {
   double time = 1;
   double cost = 1;
   std::vector<double> gaps;  ///< For each constraint.
+  /// Whether g at the starts is far larger than the costs that play incurs.
+  bool is_terminal_cost_stiff = false;
 };
 
 /// From a rough search for cheap, safe plays. It reads neither the penalty nor c, which depend on

@@ -7,6 +7,9 @@
 /// It plays the safe one with the least summed cost, or else the one with the largest gap. The
 /// choice is deterministic, so two players who both run it agree, even from identical states.
 ///
+/// By default its first plan always has that search. A smooth law hesitates where two ways of
+/// passing cost about the same, and an opening commits to the cheaper.
+///
 /// It plans again whenever the state leaves its prediction, which in self-play is never.
 
 #include <memory>
@@ -16,11 +19,12 @@
 namespace emp {
 
 struct LookaheadSettings {
-  double margin = 0.05;          ///< A predicted gap below this, or a positive c, starts a search.
-  double longest_opening = 0.3;  ///< As a share of the horizon.
-  int durations = 6;             ///< Of each opening, from a sixteenth of the longest upward.
-  int escapes = 3;               ///< Corners of the control bounds that join the game's guesses.
-  double tolerance = 1e-3;       ///< How far a state may leave the plan, as a share of the domain.
+  double margin = 0.05;  ///< A predicted gap below this, or a positive c, starts a search.
+  bool always_searches_first = true;  ///< The first plan then has a search, close or not.
+  double longest_opening = 0.3;       ///< As a share of the horizon.
+  int durations = 6;                  ///< Of each opening, from a sixteenth of the longest upward.
+  int escapes = 3;          ///< Corners of the control bounds that join the game's guesses.
+  double tolerance = 1e-3;  ///< How far a state may leave the plan, as a share of the domain.
 
   void parameters(const Binder& bind);
 };

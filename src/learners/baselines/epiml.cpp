@@ -9,6 +9,7 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/full.h>
+#include <ATen/ops/stack.h>
 #include <ATen/ops/where.h>
 #include <torch/csrc/autograd/autograd.h>
 
@@ -31,7 +32,9 @@ class Epigraph {
                 {settings.scales.cost, settings.terminal == TerminalForm::exact},
                 setup.random(Purpose::weights), setup.floats(), budgets),
         states_(game->info().num_states()),
-        own_budget_(at::eye(num_players, setup.floats()).unsqueeze(1)) {
+        own_budget_(at::eye(num_players, setup.floats()).unsqueeze(1)),
+        owners_(at::stack({owned_controls(game->info(), 0), owned_controls(game->info(), 1)})
+                    .to(setup.device)) {
     settings.scales.apply_gain(network.networks());
   }
 
@@ -39,15 +42,20 @@ class Epigraph {
     return {at.times, at.values.narrow(1, 0, states_)};
   }
 
+  /// V is a cost, so c enters it times the game's unit of cost.
+  double unit() const { return game->info().units.cost; }
+
   /// The jets of max(c, g - z).
   Tensor at_horizon(const States& at) const {
     const Tensor states = without_budgets(at).values;
     const Tensor costs =
         at::cat({terminal_costs(*game, states), -own_budget_.expand({-1, at.size(), -1})}, 2);
     costs.select(2, jet::value).sub_(at.values.slice(1, states_).t());
-    const Tensor limits = at::constant_pad_nd(
-        constraint_jets(*game, {states.new_full(at.size(), game->info().horizon), states}),
-        {0, num_players});
+    const Tensor limits =
+        unit() *
+        at::constant_pad_nd(
+            constraint_jets(*game, {states.new_full(at.size(), game->info().horizon), states}),
+            {0, num_players});
     return at::where(limits.narrow(2, jet::value, 1) > costs.narrow(2, jet::value, 1), limits,
                      costs);
   }
@@ -70,14 +78,40 @@ class Epigraph {
         jets.narrow(2, jet::gradient, states_) / cost_weights(jets).clamp_min(1e-6).unsqueeze(2));
   }
 
-  Tensor residuals(const States& at, const Tensor& jets) const {
+  /// The least budgets at which V is at most `level`, from states without budgets.
+  Tensor search(const States& at, double level) const {
+    return least_budgets(at, budgets,
+                         [&](const States& probe) { return values(probe) - level * unit(); });
+  }
+
+  Tensor controls_with(const States& at, const Tensor& own_budgets) const {
+    const States points = with_budgets(at, own_budgets);
+    return controls(points, jets(points));
+  }
+
+  /// Each player meets the other's part of `opposing` [N, u], if that is defined.
+  Tensor residuals(const States& at, const Tensor& jets, const Tensor& opposing) const {
     const States plain = without_budgets(at);
-    const RateTensors now = rates(*game, plain, controls(at, jets.detach()));
-    const Tensor rate = jets.select(2, jet::time) +
-                        (jets.narrow(2, jet::gradient, states_) * now.dynamics).sum(2) +
-                        cost_weights(jets) * now.running_costs;
-    return (constraints(*game, plain) - jets.select(2, jet::value))
+    const Tensor own = controls(at, jets.detach());
+    const auto rates_for = [&](int player) {
+      return rates(*game, plain,
+                   opposing.defined() ? at::where(owners_[player], own, opposing) : own);
+    };
+    const RateTensors first = rates_for(0);
+    const RateTensors second = opposing.defined() ? rates_for(1) : first;
+    const Tensor rate =
+        jets.select(2, jet::time) +
+        (jets.narrow(2, jet::gradient, states_) * at::stack({first.dynamics, second.dynamics}))
+            .sum(2) +
+        cost_weights(jets) * at::stack({first.running_costs[0], second.running_costs[1]});
+    return (unit() * constraints(*game, plain) - jets.select(2, jet::value))
         .maximum(rate * game->info().units.time);
+  }
+
+  Epigraph frozen() const {
+    Epigraph copy = *this;
+    copy.network = network.frozen();
+    return copy;
   }
 
   std::shared_ptr<const Game> game;
@@ -87,18 +121,17 @@ class Epigraph {
  private:
   int states_;
   Tensor own_budget_;
+  Tensor owners_;
 };
 
 class EpimlPolicy final : public Policy {
  public:
-  EpimlPolicy(Epigraph epigraph, const EpimlSettings& settings)
-      : epigraph_(std::move(epigraph)), level_(settings.level), search_(settings.search) {
-    epigraph_.network = epigraph_.network.frozen();
-  }
+  EpimlPolicy(const Epigraph& epigraph, const EpimlSettings& settings)
+      : epigraph_(epigraph.frozen()), level_(settings.level), search_(settings.search) {}
 
   Tensor controls(const States& at) const override {
     const States points = for_network(at);
-    return controls_with(points, search(points)).to(at.values.options());
+    return epigraph_.controls_with(points, search(points)).to(at.values.options());
   }
 
   /// With `Search::once`, z is found at the first call and then follows ż = -l.
@@ -108,8 +141,8 @@ class EpimlPolicy final : public Policy {
         [this, budgets = Tensor(), costs = Tensor(), earlier = Tensor()](const States& at) mutable {
           const States points = for_network(at);
           budgets = budgets.defined() ? budgets - costs * (points.times - earlier) : search(points);
-          const Tensor played =
-              controls_with(points, budgets.clamp(epigraph_.budgets[0], epigraph_.budgets[1]));
+          const Tensor played = epigraph_.controls_with(
+              points, budgets.clamp(epigraph_.budgets[0], epigraph_.budgets[1]));
           costs = rates(*epigraph_.game, points, played).running_costs;
           earlier = points.times;
           return played.to(at.values.options());
@@ -121,8 +154,10 @@ class EpimlPolicy final : public Policy {
     const Tensor budgets = search(points);
     const Tensor worst = epigraph_.values(
         with_budgets(points, budgets.new_full(budgets.sizes(), epigraph_.budgets[1])));
-    return {budgets.to(at.values.options()),
-            worst.to(at.values.options()).maximum(constraints(*epigraph_.game, at))};
+    return {(budgets + level_ * epigraph_.unit()).to(at.values.options()),
+            (worst / epigraph_.unit())
+                .to(at.values.options())
+                .maximum(constraints(*epigraph_.game, at))};
   }
 
  private:
@@ -130,15 +165,7 @@ class EpimlPolicy final : public Policy {
     return at.to(epigraph_.network.features().options());
   }
 
-  Tensor search(const States& at) const {
-    return least_budgets(at, epigraph_.budgets,
-                         [&](const States& probe) { return epigraph_.values(probe) - level_; });
-  }
-
-  Tensor controls_with(const States& at, const Tensor& budgets) const {
-    const States points = with_budgets(at, budgets);
-    return epigraph_.controls(points, epigraph_.jets(points));
-  }
+  Tensor search(const States& at) const { return epigraph_.search(at, level_); }
 
   Epigraph epigraph_;
   double level_;
@@ -242,12 +269,21 @@ class EpimlLearner final : public Learner {
     Batch batch;
     if (interior > 0) {
       const States inside{at.times.narrow(0, 0, interior), at.values.narrow(0, 0, interior)};
-      batch.add("residual", epigraph_.residuals(inside, jets[0]).abs());
+      batch.add("residual", epigraph_.residuals(inside, jets[0], opposing_controls(inside)).abs());
       if (settings_.adapts_weight && settings_.terminal == TerminalForm::loss)
         weight_.lerp_(mean_gradient(batch["residual"]) / (mean_gradient(misses) + 1e-12), 0.1);
     }
     batch.add("boundary", misses * weight_);
     return batch;
+  }
+
+  /// At a random budget the other player mostly evades with all its force. Each would learn to
+  /// leave the evasion to the other.
+  Tensor opposing_controls(const States& at) const {
+    if (!settings_.searches_opponent) return {};
+    const Epigraph now = epigraph_.frozen();
+    const States plain = now.without_budgets(at);
+    return now.controls_with(plain, now.search(plain, settings_.level));
   }
 
   Tensor mean_gradient(const Tensor& errors) const {

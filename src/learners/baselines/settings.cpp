@@ -20,6 +20,11 @@ Scales::Scales(const Units& units) {
   cost *= units.cost;
 }
 
+void Scales::quicken() {
+  period *= 3;
+  input_gain = 4;
+}
+
 void Scales::apply_gain(const std::vector<Mlp>& networks) const {
   for (const Mlp& mlp : networks)
     layer_views(mlp.shape(), mlp.parameters().detach()).front().weights.mul_(input_gain);
@@ -35,9 +40,10 @@ void Scales::parameters(const Binder& bind, const GameInfo& info) {
 EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
   EpimlSettings settings{
       .common = {.shape = {.activation = Activation::sin},
-                 .schedule = {.steps = 20'000, .learning_rate = 2e-3, .warmup_steps = 200},
+                 .schedule = {.steps = 14'000, .learning_rate = 4e-3, .warmup_steps = 200},
                  .loop = {.log_every = 2000}},
       .scales = Scales(units)};
+  settings.scales.input_gain = 3;
   if (!is_paper) return settings;
   settings.common.schedule = {.steps = 330'000, .learning_rate = 1e-3, .final_learning_rate = 1e-6};
   settings.common.loop = paper_loop;
@@ -49,6 +55,9 @@ EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
   settings.boundary_states = 1'000;
   settings.adapts_weight = true;
   settings.search = Search::once;
+  settings.searches_opponent = false;
+  settings.rollout_share = 0;
+  settings.level = 0;
   return settings;
 }
 
@@ -67,6 +76,7 @@ void EpimlSettings::parameters(const Binder& bind, const GameInfo& info) {
   own("adapts_weight", adapts_weight);
   bind_budgets(own, budgets);
   own("level", level);
+  own("searches_opponent", searches_opponent);
   own("search", search, {"once", "always"});
 }
 
@@ -76,6 +86,7 @@ EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
   EmpSettings& pinn = settings.pinn;
   pinn.refinement.enabled = false;
   pinn.training.first_penalty = 1;
+  pinn.control.safety_branch = true;
   pinn.rollouts.multiplier = Multiplier::jump;  // The residual then has l without P.
   pinn.residual.form = ResidualForm::combined;
   if (!is_paper) {
@@ -115,10 +126,13 @@ void EhpinnSettings::parameters(const Binder& bind, const GameInfo& /*info*/) {
 EppoSettings EppoSettings::defaults(const Units& units, bool is_paper) {
   EppoSettings settings{
       .common = {.shape = {.depth = 2},
-                 .schedule = {.steps = 14'000, .learning_rate = 2e-3, .warmup_steps = 50},
+                 .schedule = {.steps = 12'000, .learning_rate = 4e-3, .warmup_steps = 50},
                  .loop = {.optimiser = {.max_gradient_norm = 2}, .log_every = 2000}},
       .scales = Scales(units)};
-  if (!is_paper) return settings;
+  if (!is_paper) {
+    settings.scales.quicken();
+    return settings;
+  }
   settings.common = {
       .schedule = {.steps = 1'150'000, .learning_rate = 1e-5, .final_learning_rate = 1e-6},
       .loop = paper_loop};
@@ -130,7 +144,8 @@ EppoSettings EppoSettings::defaults(const Units& units, bool is_paper) {
   settings.standardises_each_play = true;
   settings.clip = 0.2;
   settings.entropy = 0.01;
-  settings.actor_rate = 1;
+  settings.trace_decay = 0.95;
+  settings.margin = 0.2;
   return settings;
 }
 
@@ -155,21 +170,23 @@ void EppoSettings::parameters(const Binder& bind, const GameInfo& info) {
 MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
   MaddpgSettings settings{
       .learner = {.common = {.shape = {.depth = 2},
-                             .schedule = {.steps = 25'000, .learning_rate = 2e-3},
+                             .schedule = {.steps = 40'000, .learning_rate = 4e-3},
                              .loop = {.log_every = 2500}},
                   .central_critics = true,
                   .discount = 1,
                   .target_rate = 0.05,
-                  .actor_rate = 0.2,
-                  .action_penalty = 1e-5,
-                  .exploration = 0.2,
+                  .action_penalty = 1e-2,
+                  .exploration = 0.4,
                   .environments = 64,
                   .steps_a_move = 2,
                   .batch = 256,
-                  .buffer = 200'000},
+                  .buffer = 50'000},
       .scales = Scales(units),
-      .penalty_share = 0.03};
-  if (!is_paper) return settings;
+      .penalty_share = 0.5};
+  if (!is_paper) {
+    settings.scales.quicken();
+    return settings;
+  }
   // 500 plays of 60 periods for each 10,000 steps, and a buffer that starts with 1,000.
   settings.learner = {.common = {.schedule = {.steps = 1'200'000,
                                               .learning_rate = 1e-5,

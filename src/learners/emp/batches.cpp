@@ -41,10 +41,9 @@ void add_network_jets(Batch& batch, const EmpNetworks& networks) {
 void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& settings,
                         const Tensor& penalty_share) {
   const States at = states_of(batch, "interior");
-  const Tensor safety =
-      unless_muted(batch["interior.safety"], is_safety_muted(settings.training, penalty_share));
-  const RateTensors now =
-      rates(game, at, extract_controls(game, at, batch["interior.cost"], safety, settings.control));
+  const RateTensors now = rates(game, at,
+                                extract_controls(game, at, batch["interior.cost"],
+                                                 batch["interior.safety"], settings.control));
   const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
   flow.select(1, jet::value).zero_();
   batch.add("interior.flow", flow);

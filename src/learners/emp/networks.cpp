@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <ATen/TensorOperators.h>
-
 #include "emp/nets/multi_mlp.hpp"
 
 namespace emp {
@@ -41,21 +39,9 @@ Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_j
                           settings.safety_threshold);
 }
 
-Tensor is_safety_muted(const TrainingSettings& training, const Tensor& penalty_share) {
-  constexpr double slight = 0.009;
-  return training.first_penalty < slight ? penalty_share < slight : Tensor();
-}
-
-Tensor unless_muted(const Tensor& safety_jets, const Tensor& is_muted) {
-  return is_muted.defined() ? safety_jets.masked_fill(is_muted, -INFINITY) : safety_jets;
-}
-
 EmpPolicy::EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
-                     const ControlSettings& settings, Tensor is_muted)
-    : game_(std::move(game)),
-      networks_(networks.frozen()),
-      settings_(settings),
-      is_muted_(std::move(is_muted)) {}
+                     const ControlSettings& settings)
+    : game_(std::move(game)), networks_(networks.frozen()), settings_(settings) {}
 
 States EmpPolicy::for_networks(const States& at) const {
   return at.to(networks_.cost.features().options());
@@ -63,8 +49,7 @@ States EmpPolicy::for_networks(const States& at) const {
 
 Tensor EmpPolicy::controls(const States& at) const {
   const States points = for_networks(at);
-  const Tensor safety =
-      settings_.safety_branch ? unless_muted(networks_.safety.jets(points), is_muted_) : Tensor();
+  const Tensor safety = settings_.safety_branch ? networks_.safety.jets(points) : Tensor();
   return extract_controls(*game_, points, networks_.cost.jets(points), safety, settings_)
       .to(at.values.options());
 }

@@ -79,7 +79,7 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
                                const Clock& clock)
     : game_(std::move(game)),
       control_(settings.control),
-      training_(settings.training),
+
       sweep_{settings.rollouts.multiplier, settings.rollouts.jump, clock.penalty_share()},
       grid_(grid),
       trajectories_(trajectories),
@@ -96,8 +96,7 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
 
 Batch RolloutSampler::sample(const EmpNetworks& networks,
                              const std::function<Batch(const Rollouts&)>& make_rows) const {
-  const EmpPolicy policy(game_, networks, control_,
-                         is_safety_muted(training_, sweep_.penalty_share));
+  const EmpPolicy policy(game_, networks, control_);
   const int64_t size = step_.is_cpu() ? trajectories_a_part : trajectories_;
   const std::vector<Tensor> starts = starts_.draw(trajectories_, step_).split(size);
   const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);

@@ -69,7 +69,7 @@ void bind_losses(const Binder& bind, LossWeights& losses) {
 EmpSettings paper_settings() {
   EmpSettings settings;
   settings.network.terminal = TerminalForm::loss;
-  settings.control.safety_threshold = 0;
+  settings.rollouts.deviating_share = 0;
   settings.training = {
       .pretraining_steps = 20'000,
       .schedule = {.steps = 300'000, .learning_rate = 1e-3, .final_learning_rate = 1e-6},
@@ -123,7 +123,13 @@ EmpSettings EmpSettings::defaults(const Units& units, bool is_paper) {
   settings.training.integration_step *= units.time;
   settings.rollouts.plan.period *= units.time;
   settings.refinement.plan.period *= units.time;
-  if (!is_paper) scale_losses(settings.losses, units);
+  if (is_paper) return settings;
+
+  scale_losses(settings.losses, units);
+  // An untrained A forces all starts to pass on one side, and later training keeps to that side.
+  settings.control.safety_branch = false;
+  // Otherwise the network would spend itself on cancelling g.
+  if (units.is_terminal_cost_stiff) settings.network.terminal = TerminalForm::loss;
   return settings;
 }
 

@@ -50,13 +50,15 @@ ReinforcementSettings ReinforcementSettings::defaults(bool is_td3, bool is_paper
   if (!is_paper) {
     learner.common.schedule = {.steps = 12'000, .learning_rate = 2e-3};
     learner.target_rate = 0.03;
-    learner.actor_rate = 0.3;
+    learner.discount = 0.98;
+    learner.actor_rate = 0.5;
     learner.action_penalty = 1e-5;
     learner.exploration = 0.3;
     learner.environments = 32;
     learner.steps_a_move = 2;
   }
-  return {.learner = learner};
+  // Over a short period one action hardly shows in Q, and DDPG then overrates loitering.
+  return {.learner = learner, .timing = {.period = is_paper ? 0.05 : 0.2}};
 }
 
 void ReinforcementSettings::parameters(const Binder& bind, const GameInfo& info) {

@@ -25,6 +25,9 @@ struct Scales {
   TimeGrid grid(const GameInfo& info) const {
     return TimeGrid::covering(info.horizon, period, integration_step);
   }
+  /// For reinforcement learning: longer periods, over which an exploring action shows its effect,
+  /// and sharper first features.
+  void quicken();
   void apply_gain(const std::vector<Mlp>& networks) const;
   void parameters(const Binder& bind, const GameInfo& info);
 };
@@ -38,14 +41,16 @@ struct EpimlSettings {
   TerminalForm terminal = TerminalForm::exact;
   int pretraining_steps = 0;
   double curriculum = 0.3;
-  int states = 1024;
-  int boundary_states = 64;
-  double rollout_share = 0;  ///< Of the states, taken from the policy's own plays.
+  int states = 512;
+  int boundary_states = 32;
+  double rollout_share = 0.7;  ///< Of the states, taken from the policy's own plays.
   double boundary_weight = 1;
   bool adapts_weight = false;
   BudgetRange budgets{-0.05, 3};  ///< In cost scales.
-  double level = 0;               ///< The search is for the least z with V at most this.
+  double level = -15;             ///< The search is for the least z with V at most this, as a c.
   Search search = Search::always;
+  /// In the residual the other player acts at its least safe budget, and not at a random one.
+  bool searches_opponent = true;
 
   static EpimlSettings defaults(const Units& units, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
@@ -69,18 +74,18 @@ struct EhpinnSettings {
 struct EppoSettings {
   CommonSettings common;
   Scales scales;
-  int trajectories = 128;
+  int trajectories = 256;
   int every = 8;  ///< Steps on one set of rollouts.
   int states = 1024;
   double discount = 1;
-  double trace_decay = 0.95;            ///< λ
+  double trace_decay = 0.9;             ///< λ
   bool standardises_each_play = false;  ///< Or else the advantages of all plays together.
   double clip = 0.25;
-  double entropy = 0.003;
+  double entropy = 0.05;
   double first_deviation = 0.5;
-  double actor_rate = 0.3;
+  double actor_rate = 1;
   BudgetRange budgets{-0.5, 3};  ///< In cost scales.
-  double margin = 0.2;           ///< ξ, on the reshaped constraint.
+  double margin = 0.95;          ///< ξ, on the reshaped constraint.
 
   static EppoSettings defaults(const Units& units, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);

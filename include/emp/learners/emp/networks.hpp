@@ -29,19 +29,11 @@ struct EmpNetworks {
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
                         const Tensor& safety_jets, const ControlSettings& settings);
 
-/// Whether A is kept from steering, as a flag on the device. It is undefined if A never is.
-///
-/// While the penalty is still slight, the players find their cheapest paths, and those decide on
-/// which side they pass each other. An untrained A would force one side from all starts.
-Tensor is_safety_muted(const TrainingSettings& training, const Tensor& penalty_share);
-/// A's jets, lowered below any threshold if it is muted.
-Tensor unless_muted(const Tensor& safety_jets, const Tensor& is_muted);
-
 /// Plays the networks as they were when it was made.
 class EmpPolicy final : public Policy {
  public:
   EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
-            const ControlSettings& settings, Tensor is_muted = {});
+            const ControlSettings& settings);
 
   Tensor controls(const States& at) const override;
   Prediction predict(const States& at) const override;
@@ -61,7 +53,6 @@ class EmpPolicy final : public Policy {
   std::shared_ptr<const Game> game_;
   EmpNetworks networks_;
   ControlSettings settings_;
-  Tensor is_muted_;
 };
 
 }  // namespace emp

@@ -52,7 +52,7 @@ class RolloutSampler {
 
   std::shared_ptr<const Game> game_;
   ControlSettings control_;
-  TrainingSettings training_;
+
   SweepOptions sweep_;
   TimeGrid grid_;
   int trajectories_;

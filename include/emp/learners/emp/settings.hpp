@@ -26,10 +26,10 @@ struct NetworkSettings {
 
 struct TrainingSettings {
   int pretraining_steps = 0;
-  Schedule schedule{.steps = 14'000, .learning_rate = 2e-3, .warmup_steps = 200};
+  Schedule schedule{.steps = 14'000, .learning_rate = 4e-3, .warmup_steps = 200};
   double curriculum = 0.3;
-  double first_penalty = 1e-4;
-  double penalty_ramp = 0.6;
+  double first_penalty = 1e-3;
+  double penalty_ramp = 0.3;
   double integration_step = 0.01;
   int validation_starts = 512;
   TrainerOptions loop{.log_every = 2000};
@@ -56,7 +56,7 @@ struct RolloutSettings {
   RolloutPlan plan;
   Multiplier multiplier = Multiplier::smooth;
   double jump = 1;
-  double deviating_share = 0;
+  double deviating_share = 0.2;
 };
 
 struct RefinementSettings {
@@ -87,7 +87,7 @@ struct LossWeights {
 
 struct ControlSettings {
   bool safety_branch = true;
-  double safety_threshold = 5;
+  double safety_threshold = 0;
 };
 
 struct EmpSettings {
