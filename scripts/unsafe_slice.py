@@ -13,7 +13,7 @@ from pathlib import Path
 
 CELL = 0.5
 POSITIONS = [15 + CELL * i for i in range(51)]
-CELLS = list(itertools.product(range(len(POSITIONS)), repeat=2))
+CELLS = [(i, j) for i in range(len(POSITIONS)) for j in range(len(POSITIONS))]
 
 Cells = set[tuple[int, int]]
 
@@ -91,7 +91,11 @@ def main(folder: Path, settings: list[str]) -> None:
     wide = "--set=game.starts={d: [15, 40], v: [17, 25]}"
     trained = run("emp_train", folder / "emp", "--config=case1", wide, no_truth)
     plays = run("emp_eval", folder / "emp_slice", trained, f"--starts={starts}") / "plays.csv"
-    compare("EMP's A against level set, by c", where(plays, "predicted_worst_constraint", 1), level_set("c"))
+    compare(
+        "EMP's A against level set, by c",
+        where(plays, "predicted_worst_constraint", 1),
+        level_set("c"),
+    )
 
 
 if __name__ == "__main__":

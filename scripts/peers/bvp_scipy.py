@@ -16,7 +16,7 @@ import numpy as np
 from scipy.integrate import cumulative_trapezoid, solve_bvp
 from scipy.special import expit
 
-type Array = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
+Array = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
 
 TOLERANCE = 1e-4
 MAX_NODES = 5000
@@ -137,7 +137,9 @@ def solve(case: Case, start: Array, guess: list[list[float]]) -> float:
 
     def rates(_: Array, y: Array) -> Array:
         x, q = unpack(y)
-        return np.stack([case.dynamics(x, case.controls(q)), case.costate_rates(x, q)]).reshape(y.shape)
+        return np.stack([case.dynamics(x, case.controls(q)), case.costate_rates(x, q)]).reshape(
+            y.shape
+        )
 
     def conditions(first: Array, last: Array) -> Array:
         x, q = unpack(last)
@@ -172,11 +174,15 @@ def race(case: Case, count: int, run: Path) -> str:
         ours = read(Path(folder) / "solutions.csv")
         rows = [row for row in read(Path(folder) / "trajectories.csv") if row["t"] == "0"]
     states = 2 * {"case1": 2, "case2": 4, "case3": 6}[case.name]
-    starts = np.array([[float(cell) for cell in list(row.values())[2 : 2 + states]] for row in rows])
+    starts = np.array(
+        [[float(cell) for cell in list(row.values())[2 : 2 + states]] for row in rows]
+    )
 
     began = time.perf_counter()
     with np.errstate(all="ignore"):
-        values = np.array([min(solve(case, start, guess) for guess in case.guesses) for start in starts])
+        values = np.array(
+            [min(solve(case, start, guess) for guess in case.guesses) for start in starts]
+        )
     theirs = (time.perf_counter() - began) / count
     own = sum(float(row["seconds"]) for row in ours) / count
     ratios = values / [float(row["value_1"]) + float(row["value_2"]) for row in ours]

@@ -26,6 +26,12 @@ std::string describe(const Range& range) {
 
 [[noreturn]] void refuse_unknown(const std::string& key, const Entry& entry,
                                  const std::string& nearest) {
+  if (const std::string last = key.substr(key.rfind('.') + 1);
+      parse_number(last) && entry.items.empty()) {
+    throw InputError(fmt::format(
+        "{}: '{}' stands alone. Inside braces a comma ends a value, so write decimals with a point",
+        entry.origin, last));
+  }
   throw InputError(
       fmt::format("{}: unknown key '{}'. Did you mean '{}'?", entry.origin, key, nearest));
 }
@@ -74,7 +80,16 @@ struct Binder::State {
   }
 
   double number(const std::string& key, const std::string& text, const Range& range) const {
-    const std::optional<double> value = parse_number(text);
+    std::string digits = text;
+    // A comma before three digits may as well mark thousands.
+    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+      if (text.size() - comma == 4 && !text.starts_with("0,"))
+        refuse(key, fmt::format("is '{}', whose comma may mark decimals or thousands. Write it "
+                                "with a point, or without the comma",
+                                text));
+      digits[comma] = '.';
+    }
+    const std::optional<double> value = parse_number(digits);
     if (!value)
       refuse(key, fmt::format("must be a finite number such as 0.5 or 1e4, not '{}'", text));
     if (*value < range.lowest || *value > range.highest ||

@@ -1,9 +1,11 @@
 #include "emp/config/config.hpp"
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
 #include "emp/core/errors.hpp"
@@ -28,6 +30,7 @@ class Flattener {
 
   std::map<std::string, Entry> flatten(const std::string& yaml, const std::string& key) {
     try {
+      check_that_it_ends(yaml);
       std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
       std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
       if (documents.size() > 1) fail(documents[1].Mark(), "a config is one YAML document");
@@ -50,6 +53,19 @@ class Flattener {
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const {
     throw InputError(origin(mark) + ": " + why);
+  }
+
+  /// At a stray comma yaml-cpp finds empty documents without end, until memory runs out.
+  void check_that_it_ends(const std::string& yaml) const {
+    constexpr int max_documents = 16;
+    std::istringstream text(yaml);
+    YAML::Parser parser(text);
+    for (int documents = 0; documents <= max_documents; ++documents) {
+      YAML::Emitter unused;
+      YAML::EmitFromEvents handler(unused);
+      if (!parser.HandleNextDocument(handler)) return;
+    }
+    throw InputError(source_ + ": not one YAML document. Look for a comma outside brackets");
   }
 
   void count_node(const YAML::Mark& mark) {

@@ -1,11 +1,14 @@
 #include "emp/core/tensor_file.hpp"
 
+#include <sstream>
+
+#include <ATen/EmptyTensor.h>
 #include <ATen/ops/empty.h>
 #include <c10/util/hash.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <torch/csrc/jit/serialization/export.h>
-#include <torch/csrc/jit/serialization/pickle.h>
+#include <torch/csrc/jit/serialization/pickler.h>
+#include <torch/csrc/jit/serialization/unpickler.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
@@ -14,35 +17,63 @@ namespace emp {
 
 namespace {
 
-constexpr const char* checksum_key = "checksum";
+/// LibTorch does not check an archive's own checksums, and damage can crash its unpickler. So the
+/// archive's comment, which ends the file, is a checksum of all before it.
+constexpr std::string_view seal_prefix = "emp sha1 ";
+constexpr std::size_t seal_size = seal_prefix.size() + 40;
 
-/// `tensors` must be contiguous and on the CPU.
-std::string checksum_of(const NamedTensors& tensors) {
-  std::string digests;
-  for (const auto& [name, tensor] : tensors) {
-    const std::string bytes(static_cast<const char*>(tensor.data_ptr()), tensor.nbytes());
-    digests += fmt::format("{} {} {} {}\n", name, c10::toString(tensor.scalar_type()),
-                           fmt::join(tensor.sizes(), "x"), c10::sha1(bytes).str());
-  }
-  return c10::sha1(digests).str();
+std::string seal_of(const std::string& bytes) {
+  return std::string(seal_prefix) + c10::sha1(bytes).str();
 }
 
-/// Whether the tensor is contiguous and lies within its storage, which unpickling does not check.
-bool is_whole(const Tensor& tensor) {
-  return tensor.is_cpu() && tensor.is_contiguous() && tensor.storage_offset() == 0 &&
-         tensor.nbytes() <= tensor.storage().nbytes();
+/// A file that another program saved has no seal.
+bool has_broken_seal(const std::string& bytes) {
+  const std::size_t end = bytes.size() - std::min(bytes.size(), seal_size);
+  const std::string_view seal = std::string_view(bytes).substr(end);
+  return seal.starts_with(seal_prefix) && seal != seal_of(bytes.substr(0, end));
+}
+
+/// As `pickle_load` does, which however trusts every size that the file claims.
+NamedTensors unpickle(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  caffe2::serialize::PyTorchStreamReader archive(&stream);
+  std::map<const void*, std::size_t> true_sizes;
+  const auto read_record = [&](const std::string& name) {
+    TORCH_CHECK(archive.getRecordSize(name) <= bytes.size());  // Nothing is compressed.
+    auto [data, size] = archive.getRecord(name);
+    true_sizes[data.get()] = size;
+    return std::move(data);
+  };
+  const at::DataPtr pickle = read_record("data.pkl");
+  std::string_view unread(static_cast<const char*>(pickle.get()), true_sizes[pickle.get()]);
+  torch::jit::Unpickler unpickler(
+      [&](char* buffer, std::size_t wanted) {
+        const std::size_t size = unread.copy(buffer, wanted);
+        unread.remove_prefix(size);
+        return size;
+      },
+      nullptr, nullptr, [&](const std::string& key) { return read_record("data/" + key); },
+      at::kCPU);
+
+  NamedTensors tensors;
+  for (const auto& item : unpickler.parse_ivalue().toGenericDict()) {
+    const Tensor tensor = tensors[item.key().toStringRef()] = item.value().toTensor();
+    const std::size_t size = true_sizes[tensor.storage().data()];
+    TORCH_CHECK(tensor.storage_offset() >= 0 && tensor.nbytes() <= size &&
+                at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(),
+                                                 tensor.element_size(),
+                                                 tensor.storage_offset()) <= size);
+  }
+  return tensors;
 }
 
 }  // namespace
 
 void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors) {
-  NamedTensors copies;
+  const c10::Dict<std::string, Tensor> dictionary;
   // A copy, because a view would be saved with all of the storage behind it.
   for (const auto& [name, tensor] : tensors)
-    copies[name] = tensor.detach().cpu().clone(at::MemoryFormat::Contiguous);
-  const c10::Dict<std::string, Tensor> dictionary;
-  dictionary.insert(checksum_key, text_to_tensor(checksum_of(copies)));
-  for (const auto& [name, tensor] : copies) dictionary.insert(name, tensor);
+    dictionary.insert(name, tensor.detach().cpu().clone(at::MemoryFormat::Contiguous));
 
   // Not pickle_save: its type tags make torch.load refuse the file unless it may run arbitrary
   // code.
@@ -62,21 +93,16 @@ void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors
   torch::jit::writeArchiveAndTensors("data", pickle.data(), pickle.size(), pickler.tensorData(),
                                      archive);
   archive.writeEndOfFile();
-  write_file(path, bytes);
+  bytes[bytes.size() - 2] = static_cast<char>(seal_size);  // The length of the comment.
+  write_file(path, bytes + seal_of(bytes));
 }
 
 NamedTensors load_tensors(const std::filesystem::path& path) {
   constexpr int max_mebibytes = 8192;
   const std::string bytes = read_file(path, max_mebibytes);
   try {
-    NamedTensors tensors;
-    for (const auto& item : torch::jit::pickle_load({bytes.begin(), bytes.end()}).toGenericDict()) {
-      TORCH_CHECK(is_whole(item.value().toTensor()));
-      tensors[item.key().toStringRef()] = item.value().toTensor();
-    }
-    const auto checksum = tensors.extract(checksum_key);
-    TORCH_CHECK(!checksum || tensor_to_text(checksum.mapped()) == checksum_of(tensors));
-    return tensors;
+    TORCH_CHECK(!has_broken_seal(bytes));
+    return unpickle(bytes);
   } catch (const std::exception&) {
     throw InputError(
         fmt::format("{} is damaged, or is not a dictionary of tensors", path.string()));

@@ -85,6 +85,14 @@ TEST_F(Apps, FifteenRunsAtOnceShareNoFolderAndOneWholeCacheEntry) {
   EXPECT_EQ(errors, std::set{metrics("again")["value_mae"].get<double>()});
 }
 
+TEST_F(Apps, ACheckpointOfFormat1StillResumes) {
+  fs::copy(EMP_SOURCE_DIR "/tests/fixtures/unfinished1", folder / "old");
+  const Result result = run("emp_train --resume old");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_TRUE(mentions(result.err, {"resuming old"}));
+  EXPECT_TRUE(mentions(read("old/log.csv"), {"\npinn,1000,"}));
+}
+
 TEST_F(Apps, ARunOfFormat1StillPlaysAsItDid) {
   fs::copy(EMP_SOURCE_DIR "/tests/fixtures/format1", folder / "old");
   const Result result = run("emp_eval old");

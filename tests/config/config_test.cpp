@@ -69,6 +69,29 @@ TEST(Config, NumbersAreReadAsPeopleTypeThem) {
   }
 }
 
+TEST(Config, ADecimalCommaIsReadUnlessItIsAmbiguous) {
+  EXPECT_EQ(parse("training:\n  curriculum: 0,125\n").emp.training.curriculum, 0.125);
+  EXPECT_TRUE(
+      mentions(refusal("training:\n  steps: 20,000\n"), {"my.yaml:8", "decimals or thousands"}));
+  EXPECT_TRUE(mentions(refusal("training: {curriculum: 0,5}\n"), {"my.yaml:7", "with a point"}));
+}
+
+TEST(Config, AStrayCommaIsRefusedAndDoesNotExhaustMemory) {
+  for (const std::string yaml : {",", "{seed: 1},\n", "---\n, a"})
+    EXPECT_TRUE(mentions(error_of([&] { Config::parse(yaml, "my.yaml"); }), {"my.yaml", "comma"}))
+        << yaml;
+}
+
+TEST(Config, AMethodsSectionAppliesToThatMethodAlone) {
+  const std::string sections =
+      "seed: 1\nmethods: {eppo: {seed: 2, profiles: {paper: {seed: 3}}}}\n";
+  EXPECT_EQ(parse(sections).seed, 1);
+  EXPECT_EQ(parse(sections + "method: eppo").seed, 2);
+  EXPECT_EQ(parse(sections + "method: eppo\nprofile: paper").seed, 3);
+  EXPECT_TRUE(mentions(refusal("methods: {eppo: {eppo: {clp: 1}}}\n"), {"'eppo.clip'"}));
+  EXPECT_TRUE(mentions(refusal("methods: {epo: {seed: 1}}\n"), {"'methods.eppo'"}));
+}
+
 TEST(Config, TheCommandLineBeatsTheProfileWhichBeatsTheFile) {
   Config config = test_config("case1", {"profile=paper"});
   EXPECT_EQ(Experiment::from(config).emp.training.schedule.steps, 300'000);

@@ -49,5 +49,31 @@ TEST_F(ModelFile, RefusesOtherNetworksNewerFormatsAndDamage) {
   EXPECT_TRUE(mentions(refusal(saved), {"model.pt", "damaged"}));
 }
 
+TEST_F(ModelFile, RefusesARecordThatClaimsToBeHuge) {
+  std::string bytes = read_file(EMP_SOURCE_DIR "/tests/fixtures/format1/model.pt", 1);
+  constexpr int size_field = 24;  // In an entry of the archive's directory.
+  bytes.replace(bytes.find("PK\1\2") + size_field, 4, "\xf0\xff\xff\xff");
+  write_file(path, bytes);
+  EXPECT_TRUE(mentions(refusal(saved), {"model.pt", "damaged"}));
+}
+
+TEST_F(ModelFile, RefusesATensorThatIsLargerThanItsRecord) {
+  save_tensors(path, {{"text", text_to_tensor(std::string(77, 'x'))}});
+  std::string bytes = read_file(path, 1);
+  bytes.replace(bytes.rfind("emp sha1"), 3, "not");
+  // The pickle's integer 77, as the storage's size and as the tensor's.
+  for (std::size_t at = 0; (at = bytes.find("KM", at)) != std::string::npos;) bytes[++at] = '\x7f';
+  write_file(path, bytes);
+  EXPECT_TRUE(mentions(error_of([&] { load_tensors(path); }), {"damaged"}));
+}
+
+TEST_F(ModelFile, RefusesEveryTruncationOfAFileWithoutAChecksum) {
+  const std::string bytes = read_file(EMP_SOURCE_DIR "/tests/fixtures/format1/model.pt", 1);
+  for (std::size_t size = 0; size < bytes.size(); size += 211) {
+    write_file(path, bytes.substr(0, size));
+    EXPECT_TRUE(mentions(refusal(saved), {"model.pt", "damaged"})) << size;
+  }
+}
+
 }  // namespace
 }  // namespace emp

@@ -27,8 +27,17 @@ class Lookahead : public testing::Test {
   FeedbackLaw coasting = constant_opponent(*game);
 };
 
-TEST_F(Lookahead, LeavesASafeLawAlone) {
-  EXPECT_EQ(play(self_play(make()), {15, 18, 20, 25}).controls.count_nonzero().item<int>(), 0);
+TEST_F(Lookahead, LeavesASafeLawAloneUnlessItsFirstSearchFindsACheaperOpening) {
+  const LookaheadController content(*game, coasting, grid, {.always_searches_first = false});
+  const Trajectories left_alone = play(self_play(content), {15, 18, 20, 25});
+  EXPECT_EQ(left_alone.controls.count_nonzero().item<int>(), 0);
+
+  const auto cost = [&](const Trajectories& played) {
+    return totals(*game, played, period_outcomes(*game, played, Derivatives::none))
+        .costs.sum()
+        .item<double>();
+  };
+  EXPECT_LT(cost(play(self_play(make()), {15, 18, 20, 25})), cost(left_alone));
 }
 
 TEST_F(Lookahead, TwoCopiesAgreeOnWhoGoesFirstFromIdenticalStates) {

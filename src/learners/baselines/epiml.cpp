@@ -209,6 +209,10 @@ class EpimlLearner final : public Learner {
     stage.schedule.window_steps = static_cast<int>(settings_.curriculum * schedule.steps);
     stage.batch = [&](const Batch& plays) { return draw_batch(settings_.states, plays); };
     stage.losses.push_back({"residual", 1, [](const Batch& batch) { return batch["residual"]; }});
+    // A larger budget never harms. The PDE alone also has solutions in which it does.
+    stage.losses.push_back({"monotony", settings_.monotony_weight, [&](const Batch& batch) {
+                              return (batch["cost_weights"] * -settings_.scales.cost).relu();
+                            }});
     stage.validate = [&] {
       return validate(*setup_.game, *policy(), settings_.scales.grid(info_), setup_.floats());
     };
@@ -270,6 +274,7 @@ class EpimlLearner final : public Learner {
     if (interior > 0) {
       const States inside{at.times.narrow(0, 0, interior), at.values.narrow(0, 0, interior)};
       batch.add("residual", epigraph_.residuals(inside, jets[0], opposing_controls(inside)).abs());
+      batch.add("cost_weights", epigraph_.cost_weights(jets[0]));
       if (settings_.adapts_weight && settings_.terminal == TerminalForm::loss)
         weight_.lerp_(mean_gradient(batch["residual"]) / (mean_gradient(misses) + 1e-12), 0.1);
     }

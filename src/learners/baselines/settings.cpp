@@ -58,6 +58,8 @@ EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
   settings.searches_opponent = false;
   settings.rollout_share = 0;
   settings.level = 0;
+  settings.monotony_weight = 0;
+  settings.budgets = {0, 3};
   return settings;
 }
 
@@ -74,6 +76,7 @@ void EpimlSettings::parameters(const Binder& bind, const GameInfo& info) {
   own("rollout_share", rollout_share, fraction);
   own("boundary_weight", boundary_weight, non_negative);
   own("adapts_weight", adapts_weight);
+  own("monotony_weight", monotony_weight, non_negative);
   bind_budgets(own, budgets);
   own("level", level);
   own("searches_opponent", searches_opponent);

@@ -46,8 +46,9 @@ struct EpimlSettings {
   double rollout_share = 0.7;  ///< Of the states, taken from the policy's own plays.
   double boundary_weight = 1;
   bool adapts_weight = false;
-  BudgetRange budgets{-0.05, 3};  ///< In cost scales.
-  double level = -15;             ///< The search is for the least z with V at most this, as a c.
+  double monotony_weight = 0.3;  ///< Of the amount by which V rises with z over a cost scale.
+  BudgetRange budgets{-0.5, 3};  ///< In cost scales.
+  double level = -15;            ///< The search is for the least z with V at most this, as a c.
   Search search = Search::always;
   /// In the residual the other player acts at its least safe budget, and not at a random one.
   bool searches_opponent = true;
