@@ -20,10 +20,12 @@ Json empty_figure(const std::string& title, const std::string& x_label,
   };
   return {{"data", Json::array()},
           {"layout",
-           {{"title", {{"text", title}, {"font", {{"size", 15}}}}},
+           {{"title", {{"text", title}, {"x", 0.02}, {"font", {{"size", 15}}}}},
             {"xaxis", axis(x_label)},
             {"yaxis", axis(y_label)},
-            {"margin", {{"l", 55}, {"r", 15}, {"t", 45}, {"b", 45}}}}}};
+
+            {"scene", {{"camera", {{"eye", {{"x", 1.1}, {"y", -1.5}, {"z", 0.5}}}}}}},
+            {"margin", {{"l", 55}, {"r", 30}, {"t", 45}, {"b", 45}}}}}};
 }
 
 Json plotted(const Tensor& numbers) {
@@ -39,29 +41,28 @@ Json plotted(const Tensor& numbers) {
 }
 
 void add_log(Page& page, const TrainingLog& log) {
-  // For each figure, its lines by name.
-  std::map<std::string, std::map<std::string, Json>> figures;
+  std::map<std::string, Json> lines;
   for (const LogRow& row : log) {
     for (const auto& [name, value] : row.figures) {
       if (name.ends_with("_weighted") || name == "accepted_cycles") continue;
-      Json& line = figures[name.starts_with("validation") ? name : "Losses"][name];
+      Json& line = lines[name];
       line["x"].push_back(row.step);
       line["y"].push_back(value);
     }
   }
-  if (!figures.empty()) page.add_heading("Training");
-  for (auto& [title, lines] : figures) {
-    Json figure = empty_figure(title, "step", "");
-    bool is_positive = true;
-    for (auto& [name, line] : lines) {
-      is_positive =
-          is_positive && std::ranges::none_of(line["y"], [](const Json& y) { return y < 0; });
-      line.update({{"name", name}, {"mode", "lines+markers"}, {"marker", {{"size", 4}}}});
-      figure["data"].push_back(line);
-    }
-    if (title == "Losses" && is_positive) figure["layout"]["yaxis"]["type"] = "log";
-    page.add_figure(std::move(figure));
+  // Losses that can share a logarithmic axis do. Every other line has its own figure.
+  std::map<std::string, Json> figures;
+  for (auto& [name, line] : lines) {
+    const bool is_shared = !name.starts_with("validation") &&
+                           std::ranges::none_of(line["y"], [](const Json& y) { return y < 0; });
+    const std::string title = is_shared ? "Losses" : name;
+    Json& figure = figures.try_emplace(title, empty_figure(title, "step", "")).first->second;
+    line.update({{"name", name}, {"mode", "lines+markers"}, {"marker", {{"size", 4}}}});
+    figure["data"].push_back(line);
+    if (is_shared) figure["layout"]["yaxis"]["type"] = "log";
   }
+  if (!figures.empty()) page.add_heading("Training");
+  for (auto& [title, figure] : figures) page.add_figure(std::move(figure));
 }
 
 Json many_lines(const std::string& title, const Tensor& times, const Tensor& values) {
@@ -107,7 +108,7 @@ void add_slices(Page& page, const Signature& info,
                     {"type", "heatmap"},
                     {"colorscale", "Viridis"}});
     figure["data"].push_back(trace);
-    if (second > 0 && (values > 0).any().item<bool>() && (values < 0).any().item<bool>()) {
+    if (second > 0 && title == unsafe_set_title) {
       trace.update({{"type", "contour"},
                     {"showscale", false},
                     {"contours", {{"coloring", "none"}, {"start", 0}, {"end", 0}, {"size", 1}}},

@@ -27,8 +27,11 @@ void add_views(Page& page, const Signature& info, const std::vector<Track>& trac
 /// The views with a replay, and the states and controls over time. `truth` may be empty.
 void add_replay(Page& page, const Signature& info, const Track& track, const Track& truth);
 
-/// Maps of functions of the state at t = 0, around the starts, with a contour at zero where they
-/// cross it. `functions` gives each one's title and values [N] from states [N, x].
+/// A map with this title gets a contour at zero.
+inline constexpr const char* unsafe_set_title = "Worst constraint to come: unsafe above 0";
+
+/// Maps of functions of the state at t = 0, around the starts. `functions` gives each one's title
+/// and values [N] from states [N, x].
 using NamedValues = std::vector<std::pair<std::string, Tensor>>;
 void add_slices(Page& page, const Signature& info,
                 const std::function<NamedValues(const Tensor&)>& functions);

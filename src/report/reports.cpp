@@ -37,9 +37,7 @@ NamedValues value_maps(const Tensor& costs, const Tensor& worst_constraints) {
   NamedValues maps;
   for (int player = 0; costs.defined() && player < num_players; ++player)
     maps.emplace_back(fmt::format("Player {}'s value", player + 1), costs[player]);
-  if (worst_constraints.defined())
-    maps.emplace_back("Worst constraint to come, positive in the unsafe set",
-                      worst_constraints.amax(0));
+  if (worst_constraints.defined()) maps.emplace_back(unsafe_set_title, worst_constraints.amax(0));
   return maps;
 }
 

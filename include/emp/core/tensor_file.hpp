@@ -10,8 +10,7 @@ namespace emp {
 
 using NamedTensors = std::map<std::string, Tensor>;
 
-/// Writes a dictionary of CPU tensors that Python's `torch.load` opens. It adds the entry
-/// `checksum`, because LibTorch does not check the archive's own.
+/// Writes a dictionary of CPU tensors that Python's `torch.load` opens.
 void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors);
 
 /// Throws InputError if the file is missing, damaged or holds anything else.

@@ -12,6 +12,8 @@ namespace emp::zero_sum {
 namespace {
 
 constexpr double final_time_rate = 3;
+/// Adam's first full steps would throw the path onto another extremal's branch.
+constexpr int warmup_steps = 200;
 
 /// y = the guess + (τ N_s, N_λ).
 class Networks {
@@ -25,7 +27,10 @@ class Networks {
         conditions_(conditions),
         first_(guess.first.to(floats.device())),
         slope_(conditions.slope(guess).to(floats.device())),
-        is_state_(at::arange(first_.size(0), floats) < conditions.game.info().size()) {}
+        is_state_(at::arange(first_.size(0), floats) < conditions.game.info().size()) {
+    for (const Mlp& head : outputs.heads())
+      layer_views(head.shape(), head.parameters().detach()).back().weights.mul_(0.1);
+  }
 
   /// y and dy/dτ at a column of τ.
   std::pair<Tensor, Tensor> at(const Tensor& times) const {
@@ -70,24 +75,34 @@ Path train(const Conditions& conditions, const Guess& guess, const RandomStream&
   const at::TensorOptions floats = trainer.clock().window().options();
   const Networks networks(conditions, guess, random.fork(0), floats);
   const BoxSampler times({{0}, {1}}, random.fork(1), floats);
-  const auto squares = [](int64_t begin, std::optional<int64_t> end) {
-    return [=](const Batch& batch) { return batch["squares"].slice(1, begin, end); };
-  };
   Stage stage{.name = "pontryagin",
-              .schedule = {.steps = settings.adam_steps, .learning_rate = settings.adam_rate},
+              .schedule = {.steps = settings.adam_steps,
+                           .learning_rate = settings.adam_rate,
+                           .warmup_steps = warmup_steps,
+                           .window_steps = settings.adam_steps / 3},
               .networks = networks.outputs.heads(),
               .variables = {networks.log_final_time},
               .batch =
                   [&](const Batch& /*data*/) {
                     Batch batch;
-                    batch.add("squares",
-                              networks.residuals(times.draw(settings.nodes, trainer.clock().step()))
-                                  .square()
-                                  .unsqueeze(0));
+                    const Tensor squares =
+                        networks.residuals(times.draw(settings.nodes, trainer.clock().step()))
+                            .square()
+                            .unsqueeze(0);
+                    // A longer play lowers residuals that are per second, and so leads to a slower
+                    // extremal.
+                    // They are therefore per unit of τ at first. That has a bias of its own, and is
+                    // faded out.
+                    const Tensor stretch = networks.log_final_time - std::log(guess.final_time);
+                    const Tensor power =
+                        (1 - trainer.clock().window()) * (conditions.has_fixed_horizon() ? 0 : 2);
+                    batch.add("pontryagin", squares.slice(1, 0, -1) * (power * stretch).exp());
+                    batch.add("boundary", squares.slice(1, -1));
                     return batch;
                   },
-              .losses = {{"pontryagin", 1, squares(0, -1)},
-                         {"boundary", settings.boundary_weight, squares(-1, {})}}};
+              .losses = {{"pontryagin", 1, [](const Batch& batch) { return batch["pontryagin"]; }},
+                         {"boundary", settings.boundary_weight,
+                          [](const Batch& batch) { return batch["boundary"]; }}}};
   stage.rate_factors.resize(stage.networks.size(), at::full({}, 1, floats));
   stage.rate_factors.push_back(at::full({}, final_time_rate, floats));
   trainer.run(stage);

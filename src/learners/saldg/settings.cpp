@@ -9,7 +9,7 @@ SaldgSettings SaldgSettings::paper() {
                          .width = 32,
                          .nodes = 64,
                          .attempts = 3};
-  settings.common.schedule.steps = 8000;
+  settings.common.schedule.steps = 6000;
   settings.common.shape.adaptive_slope = false;
   settings.common.loop.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999};
   return settings;

@@ -24,7 +24,7 @@ struct SaldgSettings {
   Fit fit = Fit::marquardt;
   int width = 24;  ///< Of the state and costate networks.
   int nodes = 48;
-  int adam_steps = 4000;
+  int adam_steps = 8000;
   double adam_rate = 3e-3;
   double boundary_weight = 1;  ///< The paper's α₂ over its α₁.
   int attempts = 20;
