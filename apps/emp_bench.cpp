@@ -1,19 +1,38 @@
 #include <cstdlib>
 
+#include <hwy/targets.h>
 #include <unistd.h>
 
 #include "bench/benchmarks.hpp"
 #include "cli.hpp"
 
-int main(int argc, char** argv) {
-  // These slow LibTorch's matrix products, which would flatter the fused kernels. OpenBLAS has read
-  // them by now, so start again without them.
-  if (std::getenv("OPENBLAS_CORETYPE") != nullptr || std::getenv("OPENBLAS_L2_SIZE") != nullptr) {
-    unsetenv("OPENBLAS_CORETYPE");
-    unsetenv("OPENBLAS_L2_SIZE");
-    execv("/proc/self/exe", argv);
+namespace {
+
+/// Gives LibTorch the same vectors as the fused kernels, whatever the caller's environment says.
+/// OpenBLAS has read that by now, so the program starts again.
+void restart_with_fair_reference(bool is_avx2, char** argv) {
+  constexpr const char* has_restarted = "EMP_BENCH_HAS_RESTARTED";
+  if (std::getenv(has_restarted) != nullptr) return;
+  setenv(has_restarted, "1", 1);
+  unsetenv("OPENBLAS_CORETYPE");
+  unsetenv("OPENBLAS_L2_SIZE");
+  if (is_avx2) {
+    setenv("OPENBLAS_CORETYPE", "Haswell", 1);
+    setenv("ATEN_CPU_CAPABILITY", "avx2", 1);
   }
+  execv("/proc/self/exe", argv);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
   emp::CommandLine cli("emp_bench",
                        "Times the fused kernels and the training step beside their references.");
-  return cli.run(argc, argv, emp::bench::run_benchmarks);
+  bool is_avx2 = false;
+  cli.app.add_flag("--avx2", is_avx2, "Use no wider vectors than AVX2's");
+  return cli.run(argc, argv, [&](const emp::CommandOptions& options) {
+    restart_with_fair_reference(is_avx2, argv);
+    if (is_avx2) hwy::DisableTargets(HWY_AVX2 - 1);  // Wider targets have lower bits.
+    return emp::bench::run_benchmarks(options);
+  });
 }

@@ -68,13 +68,18 @@ std::string operation_table(at::Device device, int threads) {
       "\n  network            rows   us/row  GFLOP/s  of FMA peak  autograd us/row  speed-up\n";
   const MlpShape usual{.inputs = 13};
   const std::vector<std::pair<MlpShape, int64_t>> cases{
+      {usual, 1},
       {usual, 128},
       {usual, 1280},
       {usual, 4096},
       {usual, 121'000},
       {{.inputs = 5}, 4096},
       {{.inputs = 13, .width = 32}, 4096},
+      {{.inputs = 13, .width = 50}, 4096},
       {{.inputs = 13, .width = 128}, 4096},
+      {{.inputs = 13, .width = 256}, 4096},
+      {{.inputs = 13, .depth = 1}, 4096},
+      {{.inputs = 29, .depth = 6}, 4096},
       {{.inputs = 13, .activation = Activation::relu}, 4096},
       {{.inputs = 13, .activation = Activation::sin}, 4096}};
   for (const auto& [shape, rows] : cases) {
@@ -177,13 +182,33 @@ std::string query_table() {
   return table;
 }
 
+std::string batch_query_table() {
+  std::string table =
+      "The same for a batch of Case 3's states\n"
+      "    states  fused us/state  LibTorch eager us/state  speed-up\n";
+  const Experiment experiment = Experiment::from(Config::read(find_config("case3.yaml")));
+  const TrainedModel fused(untrained(experiment, Backend::fused));
+  const TrainedModel eager(untrained(experiment, Backend::reference));
+  for (const int count : {1, 100, 10'000, 121'000}) {
+    const Tensor states =
+        sample_box(experiment.game->info().starts, RandomStream(Purpose::checks), count);
+    const States at{states.new_zeros(count), states};
+    const std::vector<double> seconds =
+        race(at::kCPU, {[&] { fused.query(0, at); }, [&] { eager.query(0, at); }});
+    table += fmt::format("{:>10}{:>16.2f}{:>25.2f}{:>9.1f}x\n", count, 1e6 * seconds[0] / count,
+                         1e6 * seconds[1] / count, seconds[1] / seconds[0]);
+  }
+  return table;
+}
+
 }  // namespace
 
 Reply run_benchmarks(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const at::Device device = choose_device(options.device);
   spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
-  return {operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table()};
+  return {operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table() +
+          "\n" + batch_query_table()};
 }
 
 }  // namespace emp::bench

@@ -1,6 +1,7 @@
 #include "emp/games/register.hpp"
 
 namespace emp {
+namespace {
 
 /// A car drives along y = 0, and a pedestrian crosses its road near x = 0.
 struct Crosswalk {
@@ -48,4 +49,5 @@ struct Crosswalk {
 
 EMP_REGISTER_GAME(Crosswalk, "crosswalk");
 
+}  // namespace
 }  // namespace emp

@@ -3,6 +3,7 @@
 #include "emp/learners/register_loss.hpp"
 
 namespace emp {
+namespace {
 
 /// A is the worst constraint value still to come, so it is never below the present one. This term
 /// asks for that on the rollouts, and for a margin on top.
@@ -19,4 +20,5 @@ struct SafetyFloor {
 
 EMP_REGISTER_LOSS(SafetyFloor, "safety_floor");
 
+}  // namespace
 }  // namespace emp

@@ -1,6 +1,7 @@
 #include "emp/games/register.hpp"
 
 namespace emp {
+namespace {
 
 /// The two heads of a pick-and-place machine move to their next parts, on paths that cross. Lengths
 /// are in millimetres and the move takes a fifth of a second, so costs are in the millions.
@@ -48,4 +49,5 @@ struct PickAndPlace {
 
 EMP_REGISTER_GAME(PickAndPlace, "pick_and_place");
 
+}  // namespace
 }  // namespace emp

@@ -1,6 +1,7 @@
 #include "emp/games/register.hpp"
 
 namespace emp {
+namespace {
 
 /// Two ships cross a strait with a rock in it, one eastward and one northward. Lengths are in
 /// kilometres and times in seconds, and costs are a few thousandths.
@@ -54,4 +55,5 @@ struct Strait {
 
 EMP_REGISTER_GAME(Strait, "strait");
 
+}  // namespace
 }  // namespace emp

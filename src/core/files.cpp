@@ -10,6 +10,7 @@
 #include <c10/util/ScopeExit.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "emp/core/errors.hpp"
@@ -59,6 +60,17 @@ void write_file(const fs::path& path, const std::function<void(const Sink&)>& pr
 
 void write_file(const fs::path& path, std::string_view content) {
   write_file(path, [&](const Sink& sink) { sink(content); });
+}
+
+std::size_t hash_of_binary(const void* address) {
+  Dl_info module{};
+  Dl_info program{};
+  dladdr(address, &module);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  dladdr(reinterpret_cast<const void*>(getauxval(AT_ENTRY)), &program);
+  // The program's own entry holds argv[0], which need not be a path.
+  const char* path = module.dli_fbase == program.dli_fbase ? "/proc/self/exe" : module.dli_fname;
+  return std::hash<std::string>()(read_file(path, 4096));
 }
 
 fs::path data_folder() {

@@ -2,10 +2,8 @@
 
 #include <utility>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
-#include <sys/auxv.h>
 
 #include "emp/core/files.hpp"
 #include "emp/core/progress.hpp"
@@ -16,19 +14,6 @@ namespace {
 
 /// Raise it when the solver's answers, or the fields of Solutions, change.
 constexpr int solver_revision = 2;
-
-/// A hash of the library or program that holds the game, which covers every header that it
-/// includes.
-std::size_t code_hash(const GameInfo& info) {
-  Dl_info module{};
-  Dl_info program{};
-  dladdr(info.code, &module);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  dladdr(reinterpret_cast<const void*>(getauxval(AT_ENTRY)), &program);
-  // The program's own entry holds argv[0], which need not be a path.
-  const char* path = module.dli_fbase == program.dli_fbase ? "/proc/self/exe" : module.dli_fname;
-  return std::hash<std::string>()(read_file(path, 4096));
-}
 
 std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const std::string& key) {
   try {
@@ -77,8 +62,9 @@ GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int
 
 GroundTruth cached_ground_truth(const Game& game, const std::string& request,
                                 const std::function<GroundTruth()>& solve) {
-  const std::string key = fmt::format("solver {}\ncode {:x}\n{}{}", solver_revision,
-                                      code_hash(game.info()), game.info().settings, request);
+  const std::string key =
+      fmt::format("solver {}\ncode {:x}\n{}{}", solver_revision,
+                  hash_of_binary(game.info().type_name), game.info().settings, request);
   const std::filesystem::path path =
       cache_folder() / "ground_truth" / fmt::format("{:016x}.pt", std::hash<std::string>()(key));
   if (std::optional<GroundTruth> cached = load_entry(path, key)) return *std::move(cached);

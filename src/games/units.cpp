@@ -20,7 +20,7 @@ constexpr int substeps = 12;
 
 /// The nearest of `leads` times a power of ten. A size that is zero or not finite says nothing.
 double round_to(double size, std::initializer_list<int> leads) {
-  if (!(size > 1e-12 && size < 1e12)) return 1;
+  if (std::isnan(size) || size <= 1e-12 || size >= 1e12) return 1;
   const auto exponent = static_cast<int>(std::floor(std::log10(size)));
   const int lead = std::ranges::min(
       leads, {}, [&](int candidate) { return std::abs(std::log10(size / candidate) - exponent); });

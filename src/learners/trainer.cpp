@@ -1,6 +1,7 @@
 #include "emp/learners/trainer.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -74,25 +75,19 @@ class Descent {
   }
 
   void step() {
-    const Batch batch = stage_.batch(data_);
-    std::vector<Tensor> sums;
-    for (const LossTerm& term : stage_.losses) {
-      const Tensor errors = term.errors(batch);
-      sums.push_back(errors.sum());
-      if (!weights_.defined())
-        rows_.push_back(static_cast<double>(errors.size(0) * errors.size(1)));
+    const Shares shares = stage_.shares ? stage_.shares(data_)
+                                        : Shares{[batch = stage_.batch(data_)] { return batch; }};
+    if (!weights_.defined()) count_rows(shares);
+    std::vector<Slope> slopes(shares.size());
+    for_each_part(history_, std::ssize(shares), [&](int64_t i) { slopes[i] = slope(shares[i]()); });
+    Slope& whole = slopes.front();
+    for (const Slope& share : slopes | std::views::drop(1)) {
+      whole.totals.add_(share.totals);
+      for (std::size_t i = 0; i < whole.gradients.size(); ++i)
+        whole.gradients[i].add_(share.gradients[i]);
     }
-    if (!weights_.defined()) weights_ = row_weights().to(history_.options());
-
-    const Tensor totals = at::stack(sums);
-    std::vector<Tensor> gradients =
-        torch::autograd::grad({totals}, optimiser_.parameters(), {weights_}, /*retain_graph=*/false,
-                              /*create_graph=*/false, /*allow_unused=*/true);
-    for (std::size_t i = 0; i < gradients.size(); ++i) {
-      if (!gradients[i].defined()) gradients[i] = at::zeros_like(optimiser_.parameters()[i]);
-    }
-    optimiser_.step(gradients, learning_rate_);
-    history_.index_copy_(0, clock_.step_in_stage(), totals.detach().unsqueeze(0));
+    optimiser_.step(whole.gradients, learning_rate_);
+    history_.index_copy_(0, clock_.step_in_stage(), whole.totals.unsqueeze(0));
     clock_.tick();
   }
 
@@ -155,6 +150,37 @@ class Descent {
   }
 
  private:
+  struct Slope {
+    Tensor totals;                  ///< Each loss, summed over the rows.
+    std::vector<Tensor> gradients;  ///< Of the objective.
+  };
+
+  Slope slope(const Batch& batch) const {
+    std::vector<Tensor> sums;
+    sums.reserve(stage_.losses.size());
+    for (const LossTerm& term : stage_.losses) sums.push_back(term.errors(batch).sum());
+    const Tensor totals = at::stack(sums);
+    std::vector<Tensor> gradients =
+        torch::autograd::grad({totals}, optimiser_.parameters(), {weights_}, /*retain_graph=*/false,
+                              /*create_graph=*/false, /*allow_unused=*/true);
+    for (std::size_t i = 0; i < gradients.size(); ++i) {
+      if (!gradients[i].defined()) gradients[i] = at::zeros_like(optimiser_.parameters()[i]);
+    }
+    return {totals.detach(), std::move(gradients)};
+  }
+
+  void count_rows(const Shares& shares) {
+    rows_.resize(stage_.losses.size());
+    for (const auto& share : shares) {
+      const Batch batch = share();
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const Tensor errors = stage_.losses[i].errors(batch);
+        rows_[i] += static_cast<double>(errors.size(0) * errors.size(1));
+      }
+    }
+    weights_ = row_weights().to(history_.options());
+  }
+
   Tensor row_weights() const {
     std::vector<double> weights;
     weights.reserve(rows_.size());

@@ -206,7 +206,7 @@ class Tile {
       } else {
         V sine;
         V cosine;
-        hn::CallSinCos(d, a, sine, cosine);
+        hn::SinCos(d, a, sine, cosine);
         hn::Store(sine, d, values + at);
         hn::Store(cosine, d, cosines + at);
       }

@@ -1,6 +1,11 @@
 #include "emp/nets/mlp.hpp"
 
+#include <bit>
 #include <cmath>
+#include <numeric>
+
+#include <ATen/ops/constant_pad_nd.h>
+#include <ATen/ops/tensor.h>
 
 #include "nets/backends.hpp"
 
@@ -25,15 +30,48 @@ std::vector<double> initial_parameters(const MlpShape& shape, const RandomStream
   return parameters;
 }
 
+/// For each parameter of `padded`, its place in `shape`'s vector, or the place after its end for
+/// one that is zero. An idle unit has no weights, and every activation maps 0 to 0.
+Tensor padding_sources(const MlpShape& shape, const MlpShape& padded) {
+  std::vector<int64_t> sources(padded.num_parameters(), shape.num_parameters());
+  const auto take = [&](int target, int source, int count) {
+    std::iota(sources.begin() + target, sources.begin() + target + count, source);
+  };
+  for (int layer = 0; layer < shape.depth; ++layer) {
+    for (int row = 0; row < shape.fan_in(layer); ++row) {
+      take(padded.weights(layer) + row * padded.width, shape.weights(layer) + row * shape.width,
+           shape.width);
+    }
+    take(padded.bias(layer), shape.bias(layer), shape.width);
+  }
+  take(padded.output_weights(), shape.output_weights(), shape.width);
+  take(padded.output_bias(), shape.output_bias(), 1 + shape.depth);
+  return at::tensor(sources);
+}
+
 }  // namespace
 
 Mlp::Mlp(const MlpShape& shape, Backend backend, const RandomStream& random,
          const at::TensorOptions& options)
     : shape_(shape),
+      padded_shape_(shape),
       backend_(backend),
       parameters_(
           to_tensor(initial_parameters(shape, random)).to(options).detach().requires_grad_()) {
-  if (!has_fused_kernels(shape_, parameters_)) backend_ = Backend::reference;
+  if (backend_ == Backend::reference) return;
+  padded_shape_.width = (shape.width + 31) / 32 * 32;
+  if (!has_fused_kernels(padded_shape_, parameters_))
+    padded_shape_.width = static_cast<int>(std::bit_ceil<unsigned>(padded_shape_.width));
+  if (!has_fused_kernels(padded_shape_, parameters_)) {
+    backend_ = Backend::reference;
+  } else if (padded_shape_.width != shape.width) {
+    padding_ = padding_sources(shape_, padded_shape_).to(options.device());
+  }
+}
+
+Tensor Mlp::padded_parameters() const {
+  return padding_.defined() ? at::constant_pad_nd(parameters_, {0, 1}).index_select(0, padding_)
+                            : parameters_;
 }
 
 Tensor Mlp::jets(const Tensor& inputs) const {
@@ -42,15 +80,18 @@ Tensor Mlp::jets(const Tensor& inputs) const {
               "expected rows of ", shape_.inputs, " inputs on ", parameters_.device(),
               ", got sizes ", inputs.sizes(), " on ", inputs.device());
   if (backend_ == Backend::reference) return reference_jets(shape_, parameters_, inputs);
-  return fused_jets(shape_, parameters_,
-                    packed_.defined() ? packed_ : pack_weights(shape_, parameters_),
+  if (packed_.defined())
+    return fused_jets(padded_shape_, parameters_, packed_, inputs.contiguous());
+  const Tensor padded = padded_parameters();
+  return fused_jets(padded_shape_, padded, pack_weights(padded_shape_, padded),
                     inputs.contiguous());
 }
 
 Mlp Mlp::frozen() const {
   Mlp copy = *this;
   copy.parameters_ = parameters_.detach().clone();
-  if (backend_ == Backend::fused) copy.packed_ = pack_weights(shape_, parameters_);
+  if (backend_ == Backend::fused)
+    copy.packed_ = pack_weights(padded_shape_, copy.padded_parameters());
   return copy;
 }
 

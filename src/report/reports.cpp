@@ -5,6 +5,7 @@
 #include <ATen/ops/linspace.h>
 #include <fmt/format.h>
 
+#include "emp/games/zero_sum/batched.hpp"
 #include "report/figures.hpp"
 
 namespace emp {
@@ -88,7 +89,7 @@ Page report_run(const std::string& results, const TrainingLog& log, const Arena&
 Page report_solutions(const std::string& results, const Game& game, const Solutions& solutions) {
   const GameInfo& info = game.info();
   Page page = start_page(info, results);
-  const int64_t solved = solutions.is_solved().sum().item<int64_t>();
+  const auto solved = solutions.is_solved().sum().item<int64_t>();
   if (solved == 0) return page;
   // Failures hold NaN, which sorts last.
   const Tensor closest =
@@ -140,6 +141,16 @@ Page report_paths(const std::string& results, const TrainingLog& log,
   page.add_heading(shown.size() > 1 ? "The first solution" : "The solution");
   add_replay(page, info, shown[0], shown_truths[0]);
   return page;
+}
+
+void add_diagnostics(Page& page, const zero_sum::Game& game, const zero_sum::Path& path) {
+  const Tensor diagnostics = zero_sum::verdicts(game, path.points, path.controls);
+  const Tensor times = at::linspace(0, path.final_time, diagnostics.size(0), at::kDouble);
+  for (int k = 1; const std::string& name : game.info().diagnostic_names) {
+    Json figure = empty_figure(name + ", before its mean is taken", "t", "");
+    figure["data"].push_back({{"x", plotted(times)}, {"y", plotted(diagnostics.select(1, k++))}});
+    page.add_figure(std::move(figure));
+  }
 }
 
 }  // namespace emp

@@ -79,7 +79,7 @@ Solutions Solutions::join(const std::vector<Solutions>& parts) {
 Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tensor& starts,
                      const std::function<void(const Equilibrium&)>& on_each) {
   const Solutions all = Solutions::unsolved(info, starts, solver.sample_periods() + 1);
-  parallel_tasks(starts.size(0), [&](int64_t row) {
+  parallel_jobs(starts.size(0), [&](int64_t row) {
     const Stopwatch stopwatch;
     const Equilibrium result =
         solver.solve(Eigen::VectorXd::Map(rows_of<double>(all.starts)[row], info.num_states()));

@@ -21,9 +21,9 @@ TEST_P(AnyConfig, ReadsBackWithRandomValuesAsEditorsSaveIt) {
   const RandomStream random(Purpose::checks);
   int accepted = 0;
   for (int trial = 0; trial < 30; ++trial) {
-    const auto& [key, entry] =
-        *std::next(base.entries().begin(),
-                   static_cast<int>(random.uniform(trial) * std::ssize(base.entries())));
+    const auto& [key, entry] = *std::next(
+        base.entries().begin(),
+        static_cast<int>(random.uniform(trial, 0, static_cast<double>(base.entries().size()))));
     const std::optional<double> number = parse_number(entry.items[0]);
     if (!number || entry.is_list) continue;
     const double value = *number == std::trunc(*number)

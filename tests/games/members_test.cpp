@@ -11,7 +11,7 @@ TEST_F(Apps, AMissingOrMistypedMemberGivesOneReadableCompileError) {
        {std::tuple{"T terminal_cost", "T termnial_cost",
                    "needs: template <class T> EMP_HD T terminal_cost"},
         {"auto constraints", "auto constrains", "with `gaps` needs"},
-        {"\"x\", \"y\"", "\"x\"", "dynamics(T t"}}) {
+        {R"("x", "y")", R"("x")", "dynamics(T t"}}) {
     write_file(folder / "game.cpp", std::regex_replace(example, std::regex(right), wrong));
     const Result result = shell(EMP_COMPILER " -std=c++20 -fsyntax-only -I'" EMP_SOURCE_DIR
                                              "/include' game.cpp 2>&1 | grep 'error:'");

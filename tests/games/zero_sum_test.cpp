@@ -85,9 +85,10 @@ TEST(Lake, RejectsTheExtremalThatGoesTheLongWayRound) {
         to_tensor(std::array{1.0, 0.0, 0.0, 0.0, std::cos(turn), -std::sin(turn), 0.0,
                              std::sin(turn), std::cos(turn)},
                   {3, 3});
-    const Tensor points = mirrored.points.view({-1, 3}).mm(rotation).view({-1, 6});
     return examine(game, exact_controls(game), mirrored.final_time,
-                   [&](const Tensor& /*shares*/) { return points; })
+                   [&](const Tensor& /*shares*/) {
+                     return mirrored.points.view({-1, 3}).mm(rotation).view({-1, 6});
+                   })
         .status;
   };
   EXPECT_EQ(examined(0), PathStatus::converged);

@@ -103,8 +103,14 @@ TEST(Fused, MissingDerivativesThrowAndNameTheReferenceBackend) {
   EXPECT_TRUE(mentions(error_of<c10::Error>(twice), {"network.backend=reference"}));
 }
 
-TEST(Mlp, OtherWidthsRunOnTheReferenceBackend) {
-  EXPECT_EQ(test_network({.width = 50}, Backend::fused, at::kFloat).backend(), Backend::reference);
+TEST_P(EachActivation, MatchesItAtWidthsThatNeedPadding) {
+  for (const int width : {1, 20, 50, 100}) {
+    const MlpShape shape{5, width, 3, GetParam()};
+    expect_agreement(shape, at::kDouble, 40, 1e-12);
+    const Mlp network = test_network(shape, Backend::fused, at::kDouble);
+    const Tensor inputs = random_tensor({9, 5});
+    EXPECT_TRUE(network.frozen().jets(inputs).equal(network.jets(inputs)));
+  }
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ TEST(StartsFile, ReadsRandomNumbersInRandomMixturesOfThoseForms) {
       if (const std::size_t point = text.find('.'); point != std::string::npos)
         text.replace(point, 1, mark);
       const std::string quote = text.find(separator) != std::string::npos ? "\"" : pick({"", "\""});
-      return pick({"", " "}) + quote + text + quote;
+      return fmt::format("{0}{1}{2}{1}", pick({"", " "}), quote, text);
     };
 
     const Tensor numbers = random_tensor({4, 2}, trial) * std::pow(10, trial % 9 - 4);
@@ -47,7 +47,8 @@ TEST(StartsFile, ReadsRandomNumbersInRandomMixturesOfThoseForms) {
         return cell(fmt::format(fmt::runtime(pick({"{}", "{:+}", "{:.17e}", "{:.17E}"})),
                                 row[column].item<double>()));
       };
-      text += newline + pick({"", newline, separator + newline});
+      text += newline;
+      text += pick({"", newline, separator + newline});
       text +=
           fmt::format("{1}{0}{2}{0}{3}", separator, number(1), cell(pick({"", "é"})), number(0));
     }

@@ -18,6 +18,9 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 using Sink = std::function<void(std::string_view)>;
 void write_file(const std::filesystem::path& path, const std::function<void(const Sink&)>& produce);
 
+/// A hash of the library or program that holds this address.
+std::size_t hash_of_binary(const void* address);
+
 /// Where the shipped configs and the reports' scripts are, in a build tree or an installation.
 std::filesystem::path data_folder();
 

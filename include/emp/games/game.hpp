@@ -24,8 +24,6 @@ struct GameInfo : Signature {
   /// Constant joint controls, at least one near each equilibrium.
   std::vector<std::vector<double>> guesses;
 
-  const void* code = nullptr;  ///< An address in the binary that holds the game's code.
-
   /// The domain, without bounds for the periodic states.
   Box wrapped_domain() const;
 

@@ -70,7 +70,6 @@ class TypedGame final : public Game {
     describe_class<G>(info_);
     if constexpr (num_constraints<G> > 0) append_names(G::constraints, info_.constraint_names);
     info_.is_symmetric = requires { G::symmetry; };
-    info_.code = reinterpret_cast<const void*>(&make);
     bind_geometry(bind, info_);
     std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
     std::ranges::copy(info_.controls.upper, model_.highest_control.items);

@@ -25,8 +25,9 @@ struct Signature {
   Box starts;  ///< The EMP paper's X_GT.
   Box domain;  ///< Its X_HJ.
 
-  std::string settings;             ///< The resolved `game:` section, as YAML.
-  const char* type_name = nullptr;  ///< The game's class, as `typeid` names it.
+  std::string settings;  ///< The resolved `game:` section, as YAML.
+  /// The game's class, as `typeid` names it. It lies in the binary that holds the game's code.
+  const char* type_name = nullptr;
 
   /// Empty unless the game has `draw`. It takes a state, and each control's integral so far.
   std::function<void(Canvas&, const double*, const double*)> draw;

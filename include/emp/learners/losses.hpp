@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "emp/core/tensors.hpp"
 
@@ -24,6 +25,10 @@ class Batch {
  private:
   std::map<std::string, Tensor, std::less<>> tensors_;
 };
+
+/// A batch in shares of its rows. One thread makes a share and takes its gradient, while it is in
+/// cache.
+using Shares = std::vector<std::function<Batch()>>;
 
 /// One named part of a training objective.
 struct LossTerm {

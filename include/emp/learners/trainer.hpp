@@ -33,6 +33,8 @@ struct Stage {
 
   /// Draws a batch from that data, and runs the networks on it.
   std::function<Batch(const Batch& data)> batch;
+  /// In place of `batch`: draws it, and leaves the networks to be run on shares of its rows.
+  std::function<Shares(const Batch& data)> shares;
   std::vector<LossTerm> losses;
 
   /// Figures to log beside the losses. Optional.

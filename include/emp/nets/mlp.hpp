@@ -19,7 +19,8 @@ enum class Backend : std::uint8_t {
 
 class Mlp {
  public:
-  /// Draws the initial weights. Shapes that the fused kernels lack run on the reference backend.
+  /// Draws the initial weights. A width that the fused kernels lack is padded with idle units, and
+  /// one that is too large for them runs on the reference backend.
   Mlp(const MlpShape& shape, Backend backend, const RandomStream& random,
       const at::TensorOptions& options);
 
@@ -35,10 +36,14 @@ class Mlp {
   Backend backend() const { return backend_; }
 
  private:
+  Tensor padded_parameters() const;
+
   MlpShape shape_;
+  MlpShape padded_shape_;
   Backend backend_;
   Tensor parameters_;
-  Tensor packed_;  ///< Only in a frozen copy on the fused backend.
+  Tensor padding_;  ///< Where the padded parameters come from, if there is padding.
+  Tensor packed_;   ///< Only in a frozen copy on the fused backend.
 };
 
 /// Views of one hidden layer's parameters. `weights` is [fan in, width].

@@ -22,4 +22,7 @@ Page report_paths(const std::string& results, const TrainingLog& log,
                   const zero_sum::GameInfo& info, const std::vector<Track>& tracks,
                   const std::vector<zero_sum::Path>& truths);
 
+/// Each of the game's diagnostics along the path.
+void add_diagnostics(Page& page, const zero_sum::Game& game, const zero_sum::Path& path);
+
 }  // namespace emp

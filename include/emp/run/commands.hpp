@@ -40,6 +40,7 @@ Reply evaluate_run(const CommandOptions& options);
 Reply export_run(const CommandOptions& options);
 Reply solve_game(const CommandOptions& options);
 Reply check_config(const CommandOptions& options);
+Reply print_config(const CommandOptions& options);
 Reply compare_runs(const CommandOptions& options);
 Reply train_zero_sum(const CommandOptions& options);
 

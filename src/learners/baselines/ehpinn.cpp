@@ -58,7 +58,7 @@ class EhpinnLearner final : public EmpLearner {
     const Schedule& schedule = pinn.training.schedule;
     pretrain();
 
-    BatchParts parts{.rollout_states = own_.data_states};
+    BatchParts parts{.rollout_states = own_.data_states, .stays_whole = own_.balances_residual};
     Stage stage{
         .name = "data",
         .schedule = {.steps = own_.data_steps,
@@ -66,7 +66,7 @@ class EhpinnLearner final : public EmpLearner {
                      .final_learning_rate = schedule.learning_rate,
                      .warmup_steps = schedule.warmup_steps},
         .networks = networks().all(),
-        .batch = [&](const Batch& /*data*/) { return batches().build(networks(), parts, data); },
+        .shares = [&](const Batch& /*data*/) { return batches().build(networks(), parts, data); },
         .losses = rollout_losses(*setup().game, pinn, setup().floats()),
         .validate = validation()};
     trainer().run(stage);

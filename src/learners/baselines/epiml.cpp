@@ -45,19 +45,29 @@ class Epigraph {
   /// V is a cost, so c enters it times the game's unit of cost.
   double unit() const { return game->info().units.cost; }
 
+  /// The jets of g and c, which a search over budgets needs only once.
+  struct Ends {
+    Tensor costs;
+    Tensor limits;
+  };
+  Ends ends(const Tensor& states) const {
+    const int64_t count = states.size(0);
+    return {
+        at::cat({terminal_costs(*game, states), -own_budget_.expand({-1, count, -1})}, 2),
+        unit() * at::constant_pad_nd(
+                     constraint_jets(*game, {states.new_full(count, game->info().horizon), states}),
+                     {0, num_players})};
+  }
+
   /// The jets of max(c, g - z).
-  Tensor at_horizon(const States& at) const {
-    const Tensor states = without_budgets(at).values;
-    const Tensor costs =
-        at::cat({terminal_costs(*game, states), -own_budget_.expand({-1, at.size(), -1})}, 2);
+  Tensor at_horizon(const States& at, const Ends& ends) const {
+    const Tensor costs = ends.costs.clone();
     costs.select(2, jet::value).sub_(at.values.slice(1, states_).t());
-    const Tensor limits =
-        unit() *
-        at::constant_pad_nd(
-            constraint_jets(*game, {states.new_full(at.size(), game->info().horizon), states}),
-            {0, num_players});
-    return at::where(limits.narrow(2, jet::value, 1) > costs.narrow(2, jet::value, 1), limits,
-                     costs);
+    return at::where(ends.limits.narrow(2, jet::value, 1) > costs.narrow(2, jet::value, 1),
+                     ends.limits, costs);
+  }
+  Tensor at_horizon(const States& at) const {
+    return at_horizon(at, ends(without_budgets(at).values));
   }
 
   Tensor jets(const States& at) const {
@@ -80,8 +90,12 @@ class Epigraph {
 
   /// The least budgets at which V is at most `level`, from states without budgets.
   Tensor search(const States& at, double level) const {
-    return least_budgets(at, budgets,
-                         [&](const States& probe) { return values(probe) - level * unit(); });
+    const bool is_exact = network.form().meets_terminal_cost;
+    const Ends known = is_exact ? ends(at.values) : Ends();
+    return least_budgets(at, budgets, [&](const States& probe) {
+      const Tensor jets = network.jets(probe, is_exact ? at_horizon(probe, known) : Tensor());
+      return jets.select(2, jet::value) - level * unit();
+    });
   }
 
   Tensor controls_with(const States& at, const Tensor& own_budgets) const {

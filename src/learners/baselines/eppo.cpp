@@ -42,7 +42,7 @@ class EppoLearner final : public Learner {
         noise_(game_.info().num_controls(), setup.random(Purpose::exploration), setup.floats()) {}
 
   void train() override {
-    const auto named = [](std::string name, double weight) {
+    const auto named = [](const std::string& name, double weight) {
       return LossTerm{name, weight, [name](const Batch& batch) { return batch[name]; }};
     };
     Stage stage{.name = "ppo",

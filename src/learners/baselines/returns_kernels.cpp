@@ -14,7 +14,7 @@ struct ReturnsRow : Returns {
       float constraint = *constraint_values(player, end * trajectories + trajectory);
       float cost = *cost_values[end * trajectories + trajectory];
       float weight = end < periods ? 1 - trace_decay : 1;
-      for (int k = end - 1; k >= 0 && weight > 1e-12F; --k, weight *= trace_decay) {
+      for (int k = end - 1; k >= 0 && weight > 1e-12F; --k) {
         const int64_t node = k * trajectories + trajectory;
         const float now = *constraints(player, node);
         constraint = now + discount * (constraint > now ? constraint - now : 0);
@@ -24,6 +24,7 @@ struct ReturnsRow : Returns {
         target[0] += weight * constraint;
         target[1] += weight * cost;
         target[2] += weight * (constraint > excess ? constraint : excess);
+        weight *= trace_decay;
       }
     }
   }

@@ -1,5 +1,7 @@
 #include "emp/learners/emp/batches.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include <ATen/TensorOperators.h>
@@ -12,6 +14,21 @@ namespace {
 
 States states_of(const Batch& batch, const std::string& part) {
   return {batch[part + ".time"], batch[part + ".state"]};
+}
+
+/// Few shares would leave threads idle, so a small batch stays whole, with threads in its kernels.
+int64_t count_shares(const Batch& points) {
+  constexpr int64_t states_a_share = 1500;
+  constexpr int64_t fewest_shares = 8;
+  int64_t states = 0;
+  int64_t smallest_part = std::numeric_limits<int64_t>::max();
+  for (const auto& [name, tensor] : points) {
+    if (!name.ends_with(".time")) continue;
+    states += tensor.size(0);
+    smallest_part = std::min(smallest_part, tensor.size(0));
+  }
+  const int64_t shares = std::min(states / states_a_share, smallest_part);
+  return shares < fewest_shares ? 1 : shares;
 }
 
 void add_network_jets(Batch& batch, const EmpNetworks& networks) {
@@ -60,10 +77,10 @@ void add_boundary_terms(Batch& batch, const Game& game) {
   batch.add("boundary.constraint", constraints(game, at));
 }
 
-BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
+BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings settings,
                            const RandomStream& random, const Clock& clock)
     : game_(std::move(game)),
-      settings_(settings),
+      settings_(std::move(settings)),
       domain_(game_->info().domain, random.fork(0), clock.window().options()),
       times_({{0}, {game_->info().horizon}}, random.fork(1), clock.window().options()),
       budgets_({{0}, {1}}, random.fork(2), clock.window().options()),
@@ -72,16 +89,24 @@ BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& 
       window_(clock.window()),
       penalty_share_(clock.penalty_share()) {}
 
-Batch BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
-                          const Batch& rollouts) const {
-  Batch batch = draw_rows(rollouts, parts.rollout_states);
-  add_uniform_points(batch, parts);
-  add_network_jets(batch, networks);
-  const c10::NoGradGuard no_autograd;
-  if (parts.interior_states > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
-  if (parts.boundary_states > 0) add_boundary_terms(batch, *game_);
-  if (settings_.residual.form == ResidualForm::combined) add_budgets(batch, rollouts);
-  return batch;
+Shares BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
+                           const Batch& rollouts) const {
+  Batch points = draw_rows(rollouts, parts.rollout_states);
+  add_uniform_points(points, parts);
+  if (settings_.residual.form == ResidualForm::combined) add_budgets(points, rollouts);
+  const bool may_split = step_.is_cpu() && !parts.stays_whole && settings_.own_losses.empty();
+  Shares shares;
+  for (int64_t i = 0, count = may_split ? count_shares(points) : 1; i < count; ++i) {
+    shares.emplace_back([=, this, &networks] {
+      Batch batch = count == 1 ? points : share_of_rows(points, i, count);
+      add_network_jets(batch, networks);
+      const c10::NoGradGuard no_autograd;
+      if (parts.interior_states > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
+      if (parts.boundary_states > 0) add_boundary_terms(batch, *game_);
+      return batch;
+    });
+  }
+  return shares;
 }
 
 Batch BatchBuilder::draw_rows(const Batch& rollouts, int count) const {

@@ -62,7 +62,7 @@ void EmpLearner::pretrain() {
                              .final_learning_rate = training.schedule.learning_rate,
                              .warmup_steps = training.schedule.warmup_steps},
                 .networks = networks_.all(),
-                .batch = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
+                .shares = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
                 .losses = boundary_losses(settings_)});
 }
 
@@ -97,7 +97,7 @@ Stage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) const {
       .rollout_states = plan ? plan->states : 0};
   Stage stage{.networks = networks_.all(),
               .refresh_every = plan ? plan->every : 1,
-              .batch = [this, parts](const Batch& rollouts) {
+              .shares = [this, parts](const Batch& rollouts) {
                 return batches_.build(networks_, parts, rollouts);
               }};
   if (settings_.residual.enabled) stage.add(residual_losses(settings_));

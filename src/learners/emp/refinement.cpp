@@ -141,7 +141,7 @@ void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSa
                       });
                     },
                 .refresh_every = refinement.plan.every,
-                .batch =
+                .shares =
                     [&](const Batch& rows) {
                       return batches_.build(corrections, {.rollout_states = refinement.plan.states},
                                             rows);

@@ -16,6 +16,9 @@ namespace {
 /// rows does not depend on the thread count.
 constexpr int64_t trajectories_a_part = 32;
 
+/// A deviation ends within the first of this many parts of the horizon.
+constexpr int deviation_parts = 3;
+
 int64_t row_dimension(std::string_view name) {
   return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
 }
@@ -63,6 +66,16 @@ Batch take_rows(const Batch& rows, const Tensor& indices) {
   return taken;
 }
 
+Batch share_of_rows(const Batch& rows, int64_t index, int64_t count) {
+  Batch share;
+  for (const auto& [name, tensor] : rows) {
+    const int64_t size = tensor.size(row_dimension(name));
+    share.add(name,
+              tensor.slice(row_dimension(name), size * index / count, size * (index + 1) / count));
+  }
+  return share;
+}
+
 Batch Rollouts::on_policy(const Batch& rows) const {
   if (!deviation_ends.defined()) return rows;
   const Tensor skipped = (rows["rollout.time"].view({-1, played.size()}) < deviation_ends).sum(0);
@@ -87,8 +100,8 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       deviating_share_(settings.rollouts.deviating_share),
       // Whether a player deviates, which one, until when, and its effort as a share of the
       // controller's.
-      deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / 3, 1}}, random.fork(0),
-                  sweep_.penalty_share.options()),
+      deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / deviation_parts, 1}},
+                  random.fork(0), sweep_.penalty_share.options()),
       is_second_players_(owned_controls(game_->info(), 1).to(sweep_.penalty_share.device())),
       lowest_controls_(to_tensor(game_->info().controls.lower).to(sweep_.penalty_share.options())),
       highest_controls_(to_tensor(game_->info().controls.upper).to(sweep_.penalty_share.options())),
@@ -117,9 +130,10 @@ Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
     ends = (draws[2] * (draws[0] < deviating_share_)).flatten();
     efforts = at::where((draws[1] < 0.5) == is_second_players_, draws[3], 1);
   }
+  int period = 0;
   const FeedbackLaw law([&](const States& at) {
     Tensor controls = policy.controls(at);
-    if (!ends.defined()) return controls;
+    if (!ends.defined() || deviation_parts * period++ > grid_.periods) return controls;
     const Tensor deviant = constant_opponent(*game_)
                                .controls(at)
                                .lerp(controls, efforts)

@@ -98,7 +98,9 @@ Reply conclude(const Experiment& experiment, const Starts& starts, const Learned
   write_solutions(folder / "solutions.csv", game.info(), scores);
   write_trajectories(folder / "trajectories.csv", game.info(), std::ssize(tracks),
                      [&](int64_t i) { return tracks[i].empty() ? Tensor() : tracks[i].table(); });
-  report_paths(table, log, game.info(), tracks, truths).write(folder / "report.html");
+  Page page = report_paths(table, log, game.info(), tracks, truths);
+  if (!tracks.front().empty()) add_diagnostics(page, game, paths.front());
+  page.write(folder / "report.html");
   write_json(folder / "metrics.json", metrics);
 
   // Play that times out is a learner's true result. A fit that fails has none.

@@ -111,7 +111,7 @@ Path solve_bvp(const Game& game, const BvpSettings& settings, const Tensor& star
 std::vector<Path> solve_bvps(const Game& game, const BvpSettings& settings, const Tensor& starts) {
   Progress progress("ground truth", starts.size(0));
   std::vector<Path> paths(starts.size(0));
-  parallel_tasks(starts.size(0), [&](int64_t i) {
+  parallel_jobs(starts.size(0), [&](int64_t i) {
     paths[i] = solve_bvp(game, settings, starts[i]);
     progress.advance();
   });

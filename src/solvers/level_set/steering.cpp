@@ -44,7 +44,10 @@ class LineSteerer {
     std::copy_n(candidates_.begin(), points_ * m_, chosen_.controls.begin());
     find_rates(chosen_);
     for (int player = 0; player < num_players; ++player) try_side(player, 1);
-    if (!has_budgets_) return write_flow(0, 0);
+    if (!has_budgets_) {
+      write_flow(0, 0);
+      return;
+    }
 
     const std::vector<float> equilibrium = chosen_.controls;
     for (int slice = 0; slice < grid_.slices; ++slice) {

@@ -24,13 +24,16 @@ struct Trained {
   const Tensor& weights() const { return networks.cost.networks().front().parameters(); }
 };
 
-Trained train(const std::string& name, const Overrides& overrides) {
-  const Experiment experiment = Experiment::from(test_config(name, overrides));
+Trained train(const Experiment& experiment) {
   Checkpoint checkpoint;
   EmpLearner learner({experiment.game, checkpoint, static_cast<uint64_t>(experiment.seed)},
                      experiment.emp);
   learner.train();
   return {experiment, checkpoint.log, learner.networks()};
+}
+
+Trained train(const std::string& name, const Overrides& overrides) {
+  return train(Experiment::from(test_config(name, overrides)));
 }
 
 /// Every stage, for a few steps.
@@ -41,6 +44,26 @@ Trained train_briefly(Overrides overrides) {
        "refinement={cycles: 1, steps: 3, correction_steps: 3, trajectories: 4}",
        "rollouts.trajectories=8", "residual={states: 32, boundary_states: 8}"});
   return train("case1", overrides);
+}
+
+TEST(Emp, ABatchInSharesTrainsAsAWholeOneDoesOnAnyThreadCount) {
+  Experiment experiment = Experiment::from(
+      test_config("case1", {"profile=paper", "refinement.enabled=false",
+                            "training={pretraining_steps: 0, steps: 2, validation_starts: 1}",
+                            "rollouts.trajectories=50", "residual.states=9001"}));
+  const Trained shared = train(experiment);
+  use_threads(3);
+  EXPECT_TRUE(train(experiment).weights().equal(shared.weights()));
+  use_threads(1);
+
+  // A term of the user's keeps the batch whole.
+  experiment.emp.own_losses.push_back(
+      {"idle", 0, [](const Game& /*game*/, const Batch& batch) { return batch["boundary.cost"]; }});
+  const Trained whole = train(experiment);
+  EXPECT_FALSE(shared.weights().equal(whole.weights()));
+  EXPECT_TRUE(is_close(shared.weights(), whole.weights(), 1e-5));
+  for (int i = 0; const auto& [name, figure] : shared.log.back().figures)
+    EXPECT_NEAR(figure, whole.log.back().figures[i++].second, 1e-4 * figure) << name;
 }
 
 TEST(Emp, AShortRunAvoidsMostCollisions) {

@@ -87,7 +87,8 @@ TEST(EmpBatches, TheCurriculumGrowsBackwardFromTheHorizon) {
       EmpNetworks::make(game, {}, RandomStream(Purpose::weights), at::kFloat);
   const BatchBuilder builder(game, {}, RandomStream(Purpose::batches), clock);
   for (int step = 1; step <= 10; ++step, clock.tick()) {
-    const Tensor times = builder.build(networks, {.interior_states = 1000})["interior.time"];
+    const Tensor times =
+        builder.build(networks, {.interior_states = 1000}).front()()["interior.time"];
     EXPECT_NEAR(times.min().item<double>(), 3 - 0.3 * step, 0.03);
     EXPECT_NEAR(times.max().item<double>(), 3, 0.03);
   }

@@ -18,7 +18,8 @@ namespace emp {
 struct BatchParts {
   int interior_states = 0;
   int boundary_states = 0;
-  int rollout_states = 0;  ///< 0 takes all.
+  int rollout_states = 0;    ///< 0 takes all.
+  bool stays_whole = false;  ///< For a loss whose error at one row depends on other rows.
 };
 
 /// Adds what follows from the `interior` part's points and jets. `penalty_share` scales P.
@@ -30,12 +31,12 @@ void add_boundary_terms(Batch& batch, const Game& game);
 
 class BatchBuilder {
  public:
-  BatchBuilder(std::shared_ptr<const Game> game, const EmpSettings& settings,
-               const RandomStream& random, const Clock& clock);
+  BatchBuilder(std::shared_ptr<const Game> game, EmpSettings settings, const RandomStream& random,
+               const Clock& clock);
 
   /// `rollouts` holds the rows that the `rollout` and `next` parts are drawn from. It may be empty.
-  Batch build(const EmpNetworks& networks, const BatchParts& parts,
-              const Batch& rollouts = {}) const;
+  Shares build(const EmpNetworks& networks, const BatchParts& parts,
+               const Batch& rollouts = {}) const;
 
  private:
   Batch draw_rows(const Batch& rollouts, int count) const;

@@ -31,6 +31,7 @@ Batch rollout_rows(const States& at, const Labels& labels);
 
 /// The given rows of each tensor of `rollout_rows`.
 Batch take_rows(const Batch& rows, const Tensor& indices);
+Batch share_of_rows(const Batch& rows, int64_t index, int64_t count);
 
 class RolloutSampler {
  public:
