@@ -87,7 +87,9 @@ class Learner:
         self.steps = 0
         if compiles:
             for name in ("play_period", "period_jets", "step_back", "losses", "muon_step"):
-                setattr(self, name, torch.compile(getattr(self, name), fullgraph=True, dynamic=False))
+                setattr(
+                    self, name, torch.compile(getattr(self, name), fullgraph=True, dynamic=False)
+                )
 
     def predict(self, t: Tensor, x: Tensor) -> tuple[Jets, Jets]:
         """The jets of B and of A."""

@@ -1,0 +1,173 @@
+"""An experiment's results as one table: means over the seeds, with intervals and the paper's."""
+
+import csv
+import io
+import math
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from documents import suggestion
+from experiments import Experiment, Row
+from results import Result
+from scipy.special import stdtrit
+from tabulate import tabulate
+
+USUAL_COLUMNS = {
+    "Collisions, network": "controllers.network.collisions",
+    "Collisions, look-ahead": "controllers.lookahead.collisions",
+    "Cost ratio, network": "controllers.network.cost_ratio",
+    "Value MAE": "value_mae",
+    "Converged, %": "converged_percent",
+    "Collisions": "collisions",
+    "Payoff error": "payoff_error",
+    "Path error": "path_error",
+    "Training, s": "train_seconds",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    values: list[float]  # One for each seed that has this figure.
+    paper: str
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(self.values)
+
+    @property
+    def margin(self) -> float | None:
+        """Half of Student's 95% interval for the mean."""
+        count = len(self.values)
+        if count < 2:
+            return None
+        return float(stdtrit(count - 1, 0.975)) * statistics.stdev(self.values) / math.sqrt(count)
+
+    def ours(self) -> str:
+        if not self.values:
+            return "-"
+        # Enough digits to reach the margin's first, as for a ratio of 1.004.
+        ratio = abs(self.mean) / self.margin if self.margin and self.mean else 1
+        mean = rounded(self.mean, min(max(math.ceil(math.log10(ratio)) + 1, 3), 5))
+        return mean if self.margin is None else f"{mean} ± {rounded(self.margin, 2)}"
+
+
+def rounded(number: float, digits: int) -> str:
+    return f"{number:.0f}" if 10**digits <= abs(number) < 1e7 else f"{number:.{digits}g}"
+
+
+@dataclass(frozen=True)
+class Table:
+    experiment: Experiment
+    results: list[list[Result]]  # For each row, its finished runs.
+
+    @property
+    def axes(self) -> list[str]:
+        return list(self.experiment.rows[0].labels)
+
+    def known_figures(self) -> set[str]:
+        return {name for results in self.results for result in results for name in result.numbers}
+
+    def columns(self) -> dict[str, str]:
+        known = self.known_figures()
+        usual = {heading: name for heading, name in USUAL_COLUMNS.items() if name in known}
+        return self.experiment.columns or usual
+
+    def faults(self) -> list[str]:
+        """Names that match nothing, although every run has finished."""
+        if any(len(results) < row.seeds for row, results, _ in self.lines()):
+            return []
+        known, columns = self.known_figures(), self.columns()
+        compared = {heading for row in self.experiment.rows for heading in row.paper}
+        return [
+            f"no run of {self.experiment.name} has '{name}'. {suggestion(name, sorted(known))}"
+            for name in columns.values()
+            if name not in known
+        ] + [
+            f"{self.experiment.name} has no column '{heading}'. {suggestion(heading, columns)}"
+            for heading in compared - set(columns)
+        ]
+
+    def lines(self) -> list[tuple[Row, list[Result], dict[str, Cell]]]:
+        columns = self.columns()
+        return [
+            (
+                row,
+                results,
+                {
+                    heading: Cell(
+                        [result.numbers[name] for result in results if name in result.numbers],
+                        row.paper.get(heading, ""),
+                    )
+                    for heading, name in columns.items()
+                },
+            )
+            for row, results in zip(self.experiment.rows, self.results, strict=True)
+        ]
+
+    def texts(self) -> list[list[str]]:
+        """The headings, and then the rows."""
+        is_long = self.experiment.is_long
+        headings = ["Figure", "Ours", "Paper"] if is_long else list(self.columns())
+        texts = [[*self.axes, "Seeds", *headings]]
+        for row, results, cells in self.lines():
+            seeds = f"{len(results)}" + (f" of {row.seeds}" if len(results) < row.seeds else "")
+            shown = {
+                heading: cell.ours()
+                + (f" from {len(cell.values)}" if 0 < len(cell.values) < len(results) else "")
+                for heading, cell in cells.items()
+            }
+            first = [*row.labels.values(), seeds]
+            if is_long:
+                texts += [
+                    [*first, heading, shown[heading], cell.paper]
+                    for heading, cell in cells.items()
+                    if cell.values or cell.paper
+                ]
+            else:
+                papers = {h: f" (paper: {cell.paper})" for h, cell in cells.items() if cell.paper}
+                texts.append(first + [text + papers.get(h, "") for h, text in shown.items()])
+        return texts
+
+    def formatted(self, style: str) -> str:
+        headings, *rows = self.texts()
+        return tabulate(rows, headings, style, disable_numparse=True)
+
+    def markdown(self) -> str:
+        headings, *rows = ([markdown_text(text) for text in line] for line in self.texts())
+        return tabulate(rows, headings, "github", disable_numparse=True) + "\n"
+
+    def latex(self) -> str:
+        # After the line break before it, a row's first [ or * would be read as an option.
+        table = re.sub(r"(?m)^ (?=[\[*])", " {}", self.formatted("latex_booktabs"))
+        return table.replace("±", r"$\pm$").replace("|", r"\textbar{}") + "\n"
+
+    def csv(self) -> str:
+        """A line for each row and figure, at full precision."""
+        lines: list[list[str | float | None]] = [
+            [*self.axes, "figure", "seeds", "mean", "low", "high", "paper"]
+        ]
+        for row, _, cells in self.lines():
+            for heading, cell in cells.items():
+                mean, margin = cell.mean if cell.values else None, cell.margin
+                ends = [None, None] if margin is None else [cell.mean - margin, cell.mean + margin]
+                lines.append(
+                    [*row.labels.values(), heading, len(cell.values), mean, *ends, cell.paper]
+                )
+        return csv_text(lines)
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|&$~]|\b_|_\b)", r"\\\1", " ".join(text.split()))
+
+
+def csv_text(lines: Sequence[Sequence[str | float | None]]) -> str:
+    """A spreadsheet would run a cell that begins like a formula, so a quote goes before it."""
+    formula = re.compile(r"(?![-+]?[\d.]+([eE][-+]?\d+)?$)\s*[-+=@]")
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and formula.match(cell) else cell for cell in line]
+        for line in lines
+    )
+    return text.getvalue()
