@@ -14,33 +14,33 @@ vary:
       config: case2
       paper: {
         Value MAE: 2.364, Value rMAE: 0.652, Value nMAE: 0.104,
-        ω MAE: 0.047, ω rMAE: 0.584, ω nMAE: 0.024,
+        omega MAE: 0.047, omega rMAE: 0.584, omega nMAE: 0.024,
         u MAE: 0.550, u rMAE: 0.642, u nMAE: 0.037,
       }
     3:
       config: case3
       paper: {
         Value MAE: 3.041, Value rMAE: 0.066, Value nMAE: 0.004,
-        ψ MAE: 0.013, ψ rMAE: 0.270, ψ nMAE: 0.130,
-        φ MAE: 0.014, φ rMAE: 0.289, φ nMAE: 0.140,
-        τ MAE: 0.780, τ rMAE: 0.080, τ nMAE: 0.195,
+        psi MAE: 0.013, psi rMAE: 0.270, psi nMAE: 0.130,
+        phi MAE: 0.014, phi rMAE: 0.289, phi nMAE: 0.140,
+        tau MAE: 0.780, tau rMAE: 0.080, tau nMAE: 0.195,
       }
 columns:
   Value MAE: value_mae
   Value rMAE: value_rmae
   Value nMAE: value_nmae
-  ω MAE: control_mae.omega
-  ω rMAE: control_rmae.omega
-  ω nMAE: control_nmae.omega
+  omega MAE: control_mae.omega
+  omega rMAE: control_rmae.omega
+  omega nMAE: control_nmae.omega
   u MAE: control_mae.u
   u rMAE: control_rmae.u
   u nMAE: control_nmae.u
-  ψ MAE: control_mae.psi
-  ψ rMAE: control_rmae.psi
-  ψ nMAE: control_nmae.psi
-  φ MAE: control_mae.phi
-  φ rMAE: control_rmae.phi
-  φ nMAE: control_nmae.phi
-  τ MAE: control_mae.tau
-  τ rMAE: control_rmae.tau
-  τ nMAE: control_nmae.tau
+  psi MAE: control_mae.psi
+  psi rMAE: control_rmae.psi
+  psi nMAE: control_nmae.psi
+  phi MAE: control_mae.phi
+  phi rMAE: control_rmae.phi
+  phi nMAE: control_nmae.phi
+  tau MAE: control_mae.tau
+  tau rMAE: control_rmae.tau
+  tau nMAE: control_nmae.tau

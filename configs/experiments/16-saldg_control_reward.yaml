@@ -5,7 +5,7 @@ set: {reinforcement.reward: control}
 vary:
   method: [ddpg, td3]
 columns:
-  "|u₁| MSE": diagnostics.saturation_mse
+  "|u_1| MSE": diagnostics.saturation_mse
   Angle MSE: diagnostics.angle_mse
   Payoff error: payoff_error
   Ends in time, %: converged_percent

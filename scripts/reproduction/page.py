@@ -29,7 +29,8 @@ def bars(table: Table, heading: str) -> Figure:
         trace["x"].append(group)
         trace["y"].append(cell.mean if cell.values else None)
         trace["error_y"]["array"].append(cell.margin)
-    layout = {"title": {"text": plain(heading)}, "xaxis": {"type": "category"}}
+    axis = {"type": "category", "title": {"text": plain("".join(table.axes[:1]))}}
+    layout = {"title": {"text": plain(heading)}, "xaxis": axis}
     return {"data": list(traces.values()), "layout": layout}
 
 
@@ -54,7 +55,7 @@ class Page:
             self.add_figures([bars(table, heading) for heading in list(table.columns())[:2]])
         for row, results in zip(experiment.rows, table.results, strict=True):
             if results and (experiment.figures or measured):
-                label = ", ".join(row.labels.values()) or "Pictures"
+                label = ", ".join(map(": ".join, row.labels.items())) or "Pictures"
                 self.parts.append(f"<details><summary>{escape(label)}</summary>")
                 first = results[0]
                 self.add_figures([measured[first.folder]] if first.folder in measured else [])
