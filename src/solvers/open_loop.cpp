@@ -5,7 +5,8 @@
 namespace emp {
 
 OpenLoopPlay::OpenLoopPlay(const Game& game, const Eigen::VectorXd& start,
-                           const RowMatrix& controls, int substeps, Derivatives derivatives)
+                           const RowMatrix& controls, int substeps, Derivatives derivatives,
+                           bool watches_constraints)
     : layout_(game.info().outcome_layout()),
       states_(controls.rows() + 1, start.size()),
       outcomes_(controls.rows(), game.info().outcome_size()),
@@ -20,7 +21,8 @@ OpenLoopPlay::OpenLoopPlay(const Game& game, const Eigen::VectorXd& start,
                                   .hold = hold,
                                   .derivatives = derivatives,
                                   .values = {outcomes_.row(k).data()},
-                                  .jacobians = {jacobians_.data() + k * jacobians_.cols()}});
+                                  .jacobians = {jacobians_.data() + k * jacobians_.cols()},
+                                  .watches_constraints = watches_constraints});
     states_.row(k + 1) = outcomes_.row(k).head(layout_.states);
   }
   terminal_jets_ = terminal_jets(game, states_.row(periods()).data());

@@ -9,7 +9,7 @@ namespace emp {
 class OpenLoopPlay {
  public:
   OpenLoopPlay(const Game& game, const Eigen::VectorXd& start, const RowMatrix& controls,
-               int substeps, Derivatives derivatives);
+               int substeps, Derivatives derivatives, bool watches_constraints = true);
 
   int periods() const { return static_cast<int>(outcomes_.rows()); }
 
@@ -19,7 +19,7 @@ class OpenLoopPlay {
   /// A row for each node, and a column for each player. P is scaled by `penalty_share`.
   RowMatrix costs_to_go(double penalty_share = 1) const;
 
-  /// Infinite for a game without constraints.
+  /// Infinite for a game without constraints, or if they are not watched.
   double least_gap() const;
 
   /// Every `stride`th node, as a converged solution whose controls are still to be set.

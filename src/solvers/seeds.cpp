@@ -66,7 +66,7 @@ class Potential {
   };
 
   Sample sample(const RowMatrix& point) const {
-    const OpenLoopPlay play(game_, start_, unscaled(point), substeps_, Derivatives::none);
+    const OpenLoopPlay play = play_from(point, Derivatives::none);
     return {play.costs_to_go(penalty_share_).row(0).sum(), play.states()};
   }
 
@@ -92,14 +92,17 @@ class Potential {
   }
 
   RowMatrix gradient(const RowMatrix& point) const {
-    const OpenLoopPlay play(game_, start_, unscaled(point), substeps_,
-                            Derivatives::by_states_and_controls);
+    const OpenLoopPlay play = play_from(point, Derivatives::by_states_and_controls);
     const RowMatrix sum =
         play.cost_gradients(0, penalty_share_) + play.cost_gradients(1, penalty_share_);
     return sum.topRightCorner(seed_periods, point.cols()).cwiseProduct(units_);
   }
 
  private:
+  OpenLoopPlay play_from(const RowMatrix& point, Derivatives derivatives) const {
+    return {game_, start_, unscaled(point), substeps_, derivatives, /*watches_constraints=*/false};
+  }
+
   const Game& game_;
   const Eigen::VectorXd& start_;
   int substeps_;

@@ -110,6 +110,7 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   }
 
   const auto watch_constraints = [&](const D& time, const StateOf<G, D>& x) {
+    if (!query.watches_constraints) return;
     for (int player = 0; player < num_players; ++player) {
       D& worst = results[layout.worst_constraint(player)];
       worst = max(worst, model.constraint(player, time, x));

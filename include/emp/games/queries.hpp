@@ -101,6 +101,8 @@ struct Outcomes {
   Derivatives derivatives = Derivatives::none;
   Rows<T> values;
   Rows<T> jacobians;
+  /// If false, the worst constraints and least gaps are not found, and have no meaning.
+  bool watches_constraints = true;
 };
 
 /// Derivatives at one point by z = (x, u), for solvers on the CPU. Matrices are row-major, and
