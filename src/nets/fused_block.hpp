@@ -15,9 +15,9 @@
 #include "nets/fused.hpp"
 
 #ifdef __CUDA_ARCH__
-#define EMP_UNROLL _Pragma("unroll")
+#define EMP_UNROLL_ON_GPU _Pragma("unroll")
 #else
-#define EMP_UNROLL
+#define EMP_UNROLL_ON_GPU
 #endif
 
 namespace emp::fused::gpu {
@@ -242,16 +242,16 @@ class Block {
       Quad sums[4]{};
       for (int k = 0; k < inner; k += 4) {
         Quad b[4];
-        EMP_UNROLL
+        EMP_UNROLL_ON_GPU
         for (int j = 0; j < 4; ++j) b[j] = quad(right + (k + j) * columns + column);
-        EMP_UNROLL
+        EMP_UNROLL_ON_GPU
         for (int i = 0; i < 4; ++i) {
           const Quad a = quad(left + (row + i) * left_stride + k);
-          EMP_UNROLL
+          EMP_UNROLL_ON_GPU
           for (int j = 0; j < 4; ++j) add_scaled(sums[i], a.at[j], b[j]);
         }
       }
-      EMP_UNROLL
+      EMP_UNROLL_ON_GPU
       for (int i = 0; i < 4; ++i) finish(row + i, column, sums[i]);
     });
   }
@@ -280,10 +280,10 @@ class Block {
       for (int row = 0; row < rows_; ++row) {
         const Quad a = quad(left + row * left_stride + input);
         const Quad b = quad(right + row * stride + column);
-        EMP_UNROLL
+        EMP_UNROLL_ON_GPU
         for (int i = 0; i < 4; ++i) add_scaled(sums[i], a.at[i], b);
       }
-      EMP_UNROLL
+      EMP_UNROLL_ON_GPU
       for (int i = 0; i < 4; ++i) {
         float* target = gradient + shape_.weights(layer) + (input + i) * Width + column;
         if (input + i < fan_in) quad(target) = plus(quad(target), sums[i]);
@@ -323,7 +323,7 @@ class Block {
     const int64_t rows_left = job_.pass.rows - first_row;
     multiply(taped(0).deltas(), stride, packed_, Width, layout_.padded_inputs(),
              [&](int row, int column, Quad sum) {
-               EMP_UNROLL
+               EMP_UNROLL_ON_GPU
                for (int c = 0; c < 4; ++c) {
                  if (row < rows_left && column + c < shape_.inputs)
                    jets[row * size + 1 + column + c] = sum.at[c];

@@ -30,14 +30,14 @@ EMP_HD T sigmoid(T x) {
 /// meets a `double`. Call functions unqualified: `std::sin` does not know this type.
 template <class S, int N>
 struct Dual {
+  Vec<S, N> d;  // First, so that a copy loads the same vectors that the arithmetic stored.
   S value;
-  Vec<S, N> d;
 
   Dual() = default;
 
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  EMP_HD Dual(Number constant) : value(static_cast<S>(constant)), d{} {}
+  EMP_HD Dual(Number constant) : d{}, value(static_cast<S>(constant)) {}
 
   /// The variable whose derivatives land in slot `direction`, at every level of nesting.
   template <class Number>

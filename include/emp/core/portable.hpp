@@ -9,6 +9,13 @@
 #define EMP_HD
 #endif
 
+/// Unrolls the next loop, so that what is constant or zero in one of its turns costs nothing.
+#if defined(__GNUC__) && !defined(__CUDACC__)
+#define EMP_UNROLL _Pragma("GCC unroll 24")
+#else
+#define EMP_UNROLL
+#endif
+
 namespace emp {
 
 using std::int64_t;

@@ -70,6 +70,7 @@ EMP_HD void answer(const Model<G>& model, const Constraints<T>& query, int64_t r
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const TerminalCosts<T>& query, int64_t row) {
   const auto x = as_variables<Dual<T, num_states<G>>, num_states<G>>(query.states[row]);
+  EMP_UNROLL
   for (int player = 0; player < num_players; ++player) {
     const auto cost = model.game.terminal_cost(player, x);
     T* out = query.jets(player, row);
@@ -111,9 +112,11 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
 
   const auto watch_constraints = [&](const D& time, const StateOf<G, D>& x) {
     if (!query.watches_constraints) return;
+    EMP_UNROLL
     for (int player = 0; player < num_players; ++player) {
       D& worst = results[layout.worst_constraint(player)];
-      worst = max(worst, model.constraint(player, time, x));
+      // Unlike with max(), the derivatives are found only if they are kept.
+      if (const D here = model.constraint(player, time, x); !(worst > here)) worst = here;
       if constexpr (num_constraints<G> > 0) {
         const auto gaps = model.game.gaps(player, time, x);
         for (int k = 0; k < num_constraints<G>; ++k) {
@@ -126,6 +129,7 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   watch_constraints(start_time, start);
   const auto end = integrate(
       model.game, start_time, start, u, query.hold, [&](const D& time, const StateOf<G, D>& x) {
+        EMP_UNROLL
         for (int player = 0; player < num_players; ++player) {
           results[layout.running_cost(player)] +=
               model.game.running_cost(player, time, x, u) * step;

@@ -21,6 +21,7 @@ EMP_HD D hamiltonian(const G& game, int player, const D& time, const StateOf<G, 
                      const ControlOf<G, D>& u, const T* costate, bool counts_cost) {
   const auto rates = game.dynamics(time, x, u);
   D sum = counts_cost ? game.running_cost(player, time, x, u) : D(0);
+  EMP_UNROLL
   for (int i = 0; i < num_states<G>; ++i) sum += rates[i] * costate[i];
   return sum;
 }

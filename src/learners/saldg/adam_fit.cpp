@@ -7,6 +7,7 @@
 #include <ATen/ops/where.h>
 
 #include "emp/learners/sampling.hpp"
+#include "emp/nets/pullback.hpp"
 
 namespace emp::zero_sum {
 namespace {
@@ -49,20 +50,27 @@ class Networks {
     const Tensor end = is_fixed ? final_time / span : final_time.new_ones(1);
     const Tensor nodes = at::cat({times, end.unsqueeze(1)});
     const auto [points, rates] = at(nodes.detach());
-    const Tensor jets = conditions_.jets(points.detach());
-    // The game's kernels and the networks' inputs are outside autograd, so each enters as its
-    // value plus its slope times a difference that is zero.
-    Tensor shifts = points - points.detach();
-    if (is_fixed) shifts = shifts.addcmul(rates.detach(), nodes - nodes.detach());
-    return (values_of(jets) + (jets.slice(2, 1) * shifts.unsqueeze(1)).sum(2) +
-            Conditions::rate_terms(rates / span))
-        .to(at::kFloat);
+    // The networks' inputs are outside autograd, so the end's node enters as a shift of zero.
+    const Tensor moved = is_fixed ? points.addcmul(rates.detach(), nodes - nodes.detach()) : points;
+    return (point_terms(moved) + Conditions::rate_terms(rates / span)).to(at::kFloat);
   }
 
   MultiMlp outputs;
   Tensor log_final_time;
 
  private:
+  /// The game's part of the residuals, with its kernels' own derivatives.
+  Tensor point_terms(const Tensor& points) const {
+    const Tensor jets = conditions_.jets(points.detach());
+    const Tensor terms = values_of(jets).clone();
+    if (is_tracked(points)) {
+      attach_pullback(terms, points, [slopes = jets.slice(2, 1)](const Tensor& by_terms) {
+        return (slopes * by_terms.unsqueeze(2)).sum(1);
+      });
+    }
+    return terms;
+  }
+
   const Conditions& conditions_;
   Tensor first_;
   Tensor slope_;
@@ -75,6 +83,21 @@ Path train(const Conditions& conditions, const Guess& guess, const RandomStream&
   const at::TensorOptions floats = trainer.clock().window().options();
   const Networks networks(conditions, guess, random.fork(0), floats);
   const BoxSampler times({{0}, {1}}, random.fork(1), floats);
+  const auto draw_batch = [&](const Batch& /*data*/) {
+    const std::vector<Tensor> squares =
+        networks.residuals(times.draw(settings.nodes, trainer.clock().step()))
+            .square()
+            .unsqueeze(0)
+            .split_with_sizes({settings.nodes, 1}, 1);
+    // A longer play lowers residuals that are per second, and so leads to a slower extremal. They
+    // are therefore per unit of τ at first. That has a bias of its own, and is faded out.
+    const Tensor stretch = networks.log_final_time - std::log(guess.final_time);
+    const Tensor power = (1 - trainer.clock().window()) * (conditions.has_fixed_horizon() ? 0 : 2);
+    Batch batch;
+    batch.add("pontryagin", squares[0] * (power * stretch).exp());
+    batch.add("boundary", squares[1]);
+    return batch;
+  };
   Stage stage{.name = "pontryagin",
               .schedule = {.steps = settings.adam_steps,
                            .learning_rate = settings.adam_rate,
@@ -82,24 +105,7 @@ Path train(const Conditions& conditions, const Guess& guess, const RandomStream&
                            .window_steps = settings.adam_steps / 3},
               .networks = networks.outputs.heads(),
               .variables = {networks.log_final_time},
-              .batch =
-                  [&](const Batch& /*data*/) {
-                    Batch batch;
-                    const Tensor squares =
-                        networks.residuals(times.draw(settings.nodes, trainer.clock().step()))
-                            .square()
-                            .unsqueeze(0);
-                    // A longer play lowers residuals that are per second, and so leads to a slower
-                    // extremal.
-                    // They are therefore per unit of τ at first. That has a bias of its own, and is
-                    // faded out.
-                    const Tensor stretch = networks.log_final_time - std::log(guess.final_time);
-                    const Tensor power =
-                        (1 - trainer.clock().window()) * (conditions.has_fixed_horizon() ? 0 : 2);
-                    batch.add("pontryagin", squares.slice(1, 0, -1) * (power * stretch).exp());
-                    batch.add("boundary", squares.slice(1, -1));
-                    return batch;
-                  },
+              .batch = draw_batch,
               .losses = {{"pontryagin", 1, [](const Batch& batch) { return batch["pontryagin"]; }},
                          {"boundary", settings.boundary_weight,
                           [](const Batch& batch) { return batch["boundary"]; }}}};
