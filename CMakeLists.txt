@@ -25,6 +25,8 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/emp")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/emp/configs" SYMBOLIC)
 
 include(cmake/EmpCuda.cmake)
+# GoogleTest asks for this later, so a second configuration would add -pthread and rebuild everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Torch 2.10 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(CLI11 REQUIRED)

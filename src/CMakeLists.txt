@@ -20,7 +20,7 @@ add_library(emp::emp ALIAS emp)
 emp_device_sources(${kernels})
 target_include_directories(emp PRIVATE .)
 # fmt stands before LibTorch, whose wheels bundle another version of its headers.
-# Without OpenMP, at::parallel_for silently runs on one thread.
+# The threads are OpenMP's, and so the same as LibTorch's.
 target_link_libraries(emp
   PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})

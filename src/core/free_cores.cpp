@@ -45,7 +45,8 @@ int FreeCores::count() {
   if (elapsed.count() >= 0.1) {  // Ten of the kernel's ticks.
     const Reading now = read();
     const double taken = (now.others_seconds - last_.others_seconds) / elapsed.count();
-    count_ = now.cores - static_cast<int>(std::lround(std::max(taken, 0.0)));
+    // A program that shares a core with one of our threads gets only half of it.
+    count_ = now.cores - static_cast<int>(std::ceil(std::max(taken - 0.3, 0.0)));
     last_ = now;
   }
   return std::max(count_, 1);

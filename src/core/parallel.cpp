@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 
 #include <ATen/Parallel.h>
-#include <c10/util/ScopeExit.h>
 #include <omp.h>
 
 #include "core/free_cores.hpp"
+#include "core/serial_torch.hpp"
 
 namespace emp {
 namespace {
@@ -23,24 +24,58 @@ struct Claims {
   }
 };
 
-}  // namespace
+/// What a SerialTorch took from LibTorch.
+thread_local int kept_threads = 1;
 
-void parallel_ranges(int64_t count, int64_t grain,
-                     const std::function<void(int64_t, int64_t)>& body) {
-  if (count < 2 * grain) {
+int usable_threads() {
+  return at::in_parallel_region() ? 1 : std::max(at::get_num_threads(), kept_threads);
+}
+
+/// at::parallel_for takes no thread count, and changing OpenMP's around it rebuilds the team.
+void run_on(int64_t threads, int64_t count, const std::function<void(int64_t, int64_t)>& body) {
+  if (threads <= 1) {
+    const SerialTorch as_in_a_team;  // Or its sums would depend on the load.
     body(0, count);
     return;
   }
-  const int threads = at::get_num_threads();
-  if (threads == 1 || at::in_parallel_region()) {
+  std::exception_ptr failure;
+#pragma omp parallel num_threads(threads)
+  {
+    const int64_t member = omp_get_thread_num();
+    const int64_t team = omp_get_num_threads();
+    try {
+      body(count * member / team, count * (member + 1) / team);
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+SerialTorch::SerialTorch() : torch_threads_(at::get_num_threads()), kept_threads_(kept_threads) {
+  kept_threads = usable_threads();
+  omp_set_num_threads(1);
+}
+
+SerialTorch::~SerialTorch() {
+  kept_threads = kept_threads_;
+  omp_set_num_threads(torch_threads_);
+}
+
+void parallel_ranges(int64_t count, int64_t grain,
+                     const std::function<void(int64_t, int64_t)>& body) {
+  const int64_t threads =
+      count < 2 * grain ? 1 : std::min<int64_t>(usable_threads(), count / grain);
+  if (threads == 1) {
     body(0, count);
     return;
   }
   // All threads wait for the slowest, so one that shares its core costs more than it does.
   thread_local FreeCores free_cores;
-  omp_set_num_threads(std::min(threads, free_cores.count()));
-  const auto restore = c10::make_scope_exit([&] { omp_set_num_threads(threads); });
-  at::parallel_for(0, count, grain, body);
+  run_on(std::min<int64_t>(threads, free_cores.count()), count, body);
 }
 
 void parallel_tasks(int64_t count, const std::function<void(int64_t)>& task) {
@@ -50,7 +85,7 @@ void parallel_tasks(int64_t count, const std::function<void(int64_t)>& task) {
 
 void parallel_jobs(int64_t count, const std::function<void(int64_t)>& job) {
   Claims claims{count, job};
-  at::parallel_for(0, count, 1, std::ref(claims));
+  run_on(std::min<int64_t>(usable_threads(), count), count, std::ref(claims));
 }
 
 }  // namespace emp

@@ -64,10 +64,16 @@ NamedTensors Optimiser::memory() const {
 }
 
 void Optimiser::step(const std::vector<Tensor>& gradients, const Tensor& learning_rate) {
-  for_each_part(learning_rate, std::ssize(states_), [&](int64_t i) {
+  const auto step_part = [&](int64_t i) {
     step_network(states_[i], gradients[i],
                  rate_factors_.empty() ? learning_rate : learning_rate * rate_factors_[i]);
-  });
+  };
+  if (options_.kind == OptimiserKind::muon) {
+    for_each_part(learning_rate, std::ssize(states_), step_part);
+    return;
+  }
+  // Adam's step is shorter than handing it to a thread.
+  for (int64_t i = 0; i < std::ssize(states_); ++i) step_part(i);
 }
 
 void Optimiser::step_network(const State& state, const Tensor& gradient,

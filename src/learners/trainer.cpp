@@ -1,6 +1,7 @@
 #include "emp/learners/trainer.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
@@ -12,6 +13,7 @@
 #include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "core/serial_torch.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/core/gpu.hpp"
 
@@ -225,6 +227,9 @@ void Trainer::run(const Stage& stage) {
       return;
     }
   }
+  std::optional<SerialTorch> serial_torch;
+  if (std::ranges::count(stage.networks, Backend::reference, &Mlp::backend) == 0)
+    serial_torch.emplace();
   run_steps(stage);
 }
 

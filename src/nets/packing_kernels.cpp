@@ -87,7 +87,7 @@ void pack(const Launch& device, const MlpShape& shape, const T* parameters, T* p
 template <class T>
 void unpack_gradient(const Launch& device, const MlpShape& shape, const T* parameters,
                      const PartialSums<T>& partial, T* gradient) {
-  for_each_row(device.with_rows(shape.first_row(shape.depth) + 1), 32,
+  for_each_row(device.with_rows(shape.first_row(shape.depth) + 1), 1 + 256 / partial.chunks,
                UnpackRow<T>{shape, parameters, partial, gradient});
   for_each_row(device.with_rows(shape.depth), serial,
                SumSlopeGradient<T>{shape, partial.gradients[0], gradient});

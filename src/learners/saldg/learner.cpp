@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/serial_torch.hpp"
 #include "learners/saldg/adam_fit.hpp"
 #include "learners/saldg/control_networks.hpp"
 #include "learners/saldg/feedback.hpp"
@@ -36,18 +37,24 @@ std::vector<Path> solve_all(const Task& task, const Conditions& conditions, int 
     return paths;
   }
 
+  const SerialTorch serial_torch;
   const MarquardtFit fit(conditions, task.device);
   Progress progress("solving", count);
   for (int64_t first = 0; first < count; first += starts_a_part) {
     const auto solve_part = [&] {
       std::vector<Path> part(std::min(starts_a_part, count - first));
-      for_each_part(trainer.clock().step(), std::ssize(part), [&](int64_t k) {
+      const auto solve_one = [&](int64_t k) {
         const int64_t i = first + k;
         if (!earlier.empty() && earlier[i].has_converged())
           part[k] = fit.polish(task.starts[i], earlier[i]);
         if (!part[k].has_converged()) part[k] = fit.solve(task.starts[i], random(i));
         progress.advance();
-      });
+      };
+      if (task.device.is_cpu()) {
+        parallel_jobs(std::ssize(part), solve_one);
+      } else {
+        for (int64_t k = 0; k < std::ssize(part); ++k) solve_one(k);
+      }
       return to_tensors(part);
     };
     std::ranges::move(

@@ -3,6 +3,7 @@
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros.h>
 
+#include "core/serial_torch.hpp"
 #include "solvers/level_set/steering.hpp"
 #include "solvers/level_set/transport.hpp"
 
@@ -46,6 +47,7 @@ class Solver {
     const int periods = count_pieces(info_.horizon, settings_.period);
     const double period = info_.horizon / periods;
     Progress progress("level set", periods);
+    const SerialTorch serial_torch;
     for (int k = periods - 1; k >= 0; --k) {
       if (constraints_vary_) floors_ = floors_at(k * period);
       const double fastest = steer(game_, grid_, values_, (k + 0.5) * period, flow_);
