@@ -25,6 +25,10 @@ target_link_libraries(emp
   PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
 emp_compile_options(emp)
+# Whatever links the library must find its private libraries too.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  target_link_options(emp INTERFACE "LINKER:-rpath-link,${prefix}/lib")
+endforeach()
 
 # What an exported controller needs, in the order of its includes.
 set(runtime core/portable core/vec core/dual core/views config/range games/definition games/model
