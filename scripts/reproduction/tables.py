@@ -97,7 +97,7 @@ class Table:
                 results,
                 {
                     heading: Cell(
-                        [result.numbers[name] for result in results if name in result.numbers],
+                        [float(each.numbers[name]) for each in results if name in each.numbers],
                         row.paper.get(heading, ""),
                     )
                     for heading, name in columns.items()

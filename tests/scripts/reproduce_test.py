@@ -104,6 +104,26 @@ class Reproduce(unittest.TestCase):
         self.assertEqual(len(self.finished()), len(before) + 2)
         self.assertLessEqual(before.items(), self.finished().items())
 
+    def test_a_measure_has_intervals(self):
+        sweep = """
+        config: case1
+        seeds: 2
+        starts: {d_1: [15, 40, 4], v_1: 18, d_2: [15, 40, 4], v_2: 18}
+        measure: unsafe_slice
+        vary:
+          Set:
+            solved:
+              solver: levelset
+              set: {levelset: {equation: safety, constraint: c, points: {d: 12, v: 7}}}
+            learned:
+              set: {training.steps: 10, refinement.enabled: false, evaluation.ground_truth: false}
+        columns: {Differ: slice.differ}
+        """
+        self.reproduce(sweep=sweep)
+        cell = self.table("sweep.csv")[-1]
+        self.assertEqual((cell["Set"], cell["seeds"]), ("learned", "2"))
+        self.assertLessEqual(float(cell["low"]), float(cell["high"]))
+
     def test_an_interrupted_sweep_continues(self):
         sweep = SWEEP.replace("steps: 10", "steps: 600").replace("seeds: 2", "seeds: 1")
         process = self.start("--threads=1", sweep=sweep + "  checkpoint_seconds: 0.1")
