@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from documents import InputError, Node, suggestion
@@ -195,6 +196,7 @@ def read_experiment(request: str, profile: str | None, is_quick: bool) -> Experi
     )
 
 
+@cache
 def quick_settings() -> dict[str, dict[str, str]]:
     """For each method, what makes its runs take a second."""
     return {name: node.settings() for name, node in Node.read(SHIPPED / QUICK).entries().items()}

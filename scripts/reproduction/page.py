@@ -20,7 +20,7 @@ def plain(text: str) -> str:
 def bars(table: Table, heading: str) -> Figure:
     """A group for each choice of the first axis, with a bar for each combination of the rest."""
     traces: dict[str, Figure] = {}
-    for row, _, cells in table.lines():
+    for row, _, cells in table.lines:
         group, *rest = [plain(label) for label in row.labels.values()] or [""]
         name, cell = ", ".join(rest), cells[heading]
         trace = traces.setdefault(

@@ -7,6 +7,7 @@ import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from documents import suggestion
 from experiments import Experiment, Row
@@ -76,7 +77,7 @@ class Table:
 
     def faults(self) -> list[str]:
         """Names that match nothing, although every run has finished."""
-        if any(len(results) < row.seeds for row, results, _ in self.lines()):
+        if any(len(results) < row.seeds for row, results, _ in self.lines):
             return []
         known, columns = self.known_figures(), self.columns()
         compared = {heading for row in self.experiment.rows for heading in row.paper}
@@ -89,6 +90,7 @@ class Table:
             for heading in compared - set(columns)
         ]
 
+    @cached_property
     def lines(self) -> list[tuple[Row, list[Result], dict[str, Cell]]]:
         columns = self.columns()
         return [
@@ -111,7 +113,7 @@ class Table:
         is_long = self.experiment.is_long
         headings = ["Figure", "Ours", "Paper"] if is_long else list(self.columns())
         texts = [[*self.axes, "Seeds", *headings]]
-        for row, results, cells in self.lines():
+        for row, results, cells in self.lines:
             seeds = f"{len(results)}" + (f" of {row.seeds}" if len(results) < row.seeds else "")
             shown = {
                 heading: cell.ours()
@@ -148,7 +150,7 @@ class Table:
         lines: list[list[str | float | None]] = [
             [*self.axes, "figure", "seeds", "mean", "low", "high", "paper"]
         ]
-        for row, _, cells in self.lines():
+        for row, _, cells in self.lines:
             for heading, cell in cells.items():
                 mean, margin = cell.mean if cell.values else None, cell.margin
                 ends = [None, None] if margin is None else [cell.mean - margin, cell.mean + margin]
