@@ -74,7 +74,7 @@ class TypedGame final : public Game {
     std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
     std::ranges::copy(info_.controls.upper, model_.highest_control.items);
     if constexpr (requires { model_.game.parameters(bind); }) model_.game.parameters(bind);
-    info_.units = {.gaps = std::vector(num_constraints<G>, 1.0)};
+    info_.units.gaps.assign(num_constraints<G>, 1.0);
     if constexpr (!requires { requires G::has_standard_units; }) info_.units = measure_units(*this);
     bind_penalty(bind);
     if constexpr (requires { model_.game.guesses(); }) adopt_guesses(model_.game.guesses());
