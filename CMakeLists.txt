@@ -45,6 +45,7 @@ find_file(EMP_PLOTLY plotly.min.js HINTS ${plotly_folders} REQUIRED)
 configure_file("${EMP_PLOTLY}" share/emp/plotly.min.js COPYONLY)
 
 include(cmake/EmpTargets.cmake)
+include(cmake/EmpUnity.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps)

@@ -15,16 +15,30 @@ else()
   list(FILTER sources EXCLUDE REGEX "\\.cu$|/core/gpu\\.cpp$")
 endif()
 
-add_library(emp SHARED ${sources})
+# The code around the numerics spends its time in other libraries, so it is optimised less.
+set(shell_sources ${sources})
+list(FILTER shell_sources INCLUDE REGEX "/src/(config|eval|report|run)/")
+list(REMOVE_ITEM sources ${shell_sources})
+add_library(emp_shell OBJECT ${shell_sources})
+target_compile_options(emp_shell PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_library(emp SHARED ${sources} $<TARGET_OBJECTS:emp_shell>)
 add_library(emp::emp ALIAS emp)
 emp_device_sources(${kernels})
-target_include_directories(emp PRIVATE .)
-# fmt stands before LibTorch, whose wheels bundle another version of its headers.
-# The threads are OpenMP's, and so the same as LibTorch's.
-target_link_libraries(emp
-  PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
-  PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
-emp_compile_options(emp)
+# Highway compiles a file once for each instruction set, by having it include itself.
+file(GLOB vectorised nets/fused_cpu.cpp solvers/level_set/transport.cpp)
+foreach(target emp emp_shell)
+  target_include_directories(${target} PRIVATE .)
+  # fmt stands before LibTorch, whose wheels bundle another version of its headers.
+  # The threads are OpenMP's, and so the same as LibTorch's.
+  target_link_libraries(${target}
+    PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
+    PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
+  # Without this, one header of LibTorch's includes all 1,300 of its operators.
+  target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:AT_PER_OPERATOR_HEADERS>)
+  emp_compile_options(${target})
+  emp_compile_by_folder(${target} APART ${kernels} ${vectorised})
+endforeach()
 # Whatever links the library must find its private libraries too.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   target_link_options(emp INTERFACE "LINKER:-rpath-link,${prefix}/lib")

@@ -12,6 +12,9 @@ add_dependencies(emp_tests ${EMP_APPS})
 target_compile_definitions(emp_tests PRIVATE
   EMP_COMPILER="${CMAKE_CXX_COMPILER}" EMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 emp_compile_options(emp_tests)
+target_compile_options(emp_tests PRIVATE -O0)  # The work is done in the library.
+set_source_files_properties(nets/fused_block_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+emp_compile_by_folder(emp_tests)
 gtest_discover_tests(emp_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 find_program(EMP_NVCC nvcc PATHS /usr/local/cuda/bin)

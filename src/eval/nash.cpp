@@ -15,7 +15,7 @@ namespace {
 
 constexpr int iterations = 60;
 constexpr int iterations_a_reaction_slope = 15;
-constexpr int64_t starts_a_part = 128;
+constexpr int64_t starts_a_descent = 128;
 
 /// One player's cost as a function of its controls, measured in shares of their ranges: [K, N, u].
 class Objective {
@@ -154,7 +154,7 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
                            const Controller* reaction) {
   const Tensor costs = totals(game, played, period_outcomes(game, played, Derivatives::none)).costs;
   Tensor best = costs.clone();
-  for (const Tensor& rows : at::arange(played.size()).split(starts_a_part)) {
+  for (const Tensor& rows : at::arange(played.size()).split(starts_a_descent)) {
     for (int player = 0; player < num_players; ++player) {
       best[player].index_copy_(0, rows,
                                best_response_costs(game, played.select(rows), player, reaction));

@@ -51,7 +51,7 @@ void emulate(const Job& job) {
   }
 }
 
-void expect_agreement(const MlpShape& shape, int64_t rows, int shared_bytes) {
+void expect_blocks_agree(const MlpShape& shape, int64_t rows, int shared_bytes) {
   SCOPED_TRACE(testing::Message() << shape.inputs << "-" << shape.depth << "x" << shape.width
                                   << ", " << rows << " rows, " << shared_bytes << " bytes");
   const Mlp network = test_network(shape, Backend::reference, at::kFloat);
@@ -86,7 +86,7 @@ TEST(CudaLogic, MatchesTheReferenceOnRaggedBatches) {
     for (const int width : {32, 64, 128}) {
       for (const auto& [inputs, depth] : {std::pair{1, 1}, {13, 3}, {17, 4}}) {
         for (const int rows : {1, 17, 333})
-          expect_agreement({inputs, width, depth, activation}, rows, h100_bytes);
+          expect_blocks_agree({inputs, width, depth, activation}, rows, h100_bytes);
       }
     }
   }
@@ -94,7 +94,8 @@ TEST(CudaLogic, MatchesTheReferenceOnRaggedBatches) {
 
 TEST(CudaLogic, MatchesItWithLessSharedMemory) {
   for (const int bytes : {a100_bytes, laptop_bytes}) {
-    for (const int width : {64, 128}) expect_agreement({5, width, 3, Activation::tanh}, 301, bytes);
+    for (const int width : {64, 128})
+      expect_blocks_agree({5, width, 3, Activation::tanh}, 301, bytes);
   }
 }
 

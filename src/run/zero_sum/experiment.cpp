@@ -5,7 +5,7 @@ namespace {
 
 Experiment resolve(const Variant& variant) {
   const Binder& bind = variant.bind;
-  Experiment experiment{variant.choices, make_game(bind)};
+  Experiment experiment{variant.choices, zero_sum::make_game(bind)};
   const GameInfo& info = experiment.game->info();
   bind("sample", experiment.sample, {0, max_starts});
   if (experiment.method == "saldg") {
@@ -32,7 +32,7 @@ Experiment resolve(const Variant& variant) {
 }  // namespace
 
 Experiment Experiment::from(const Config& config) {
-  if (!is_zero_sum(config)) make_game(Binder(config));  // It names the right app.
+  if (!is_zero_sum(config)) zero_sum::make_game(Binder(config));  // It names the right app.
   std::vector<Experiment> all;
   for (const Variant& variant : variants_of(config, {"saldg", "ddpg", "td3", "bvp"}))
     all.push_back(resolve(variant));
