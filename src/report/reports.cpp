@@ -14,9 +14,9 @@ namespace {
 constexpr int64_t max_gap_lines = 1000;
 constexpr int64_t max_tracks = 24;
 
-Page start_page(const Signature& info, const std::string& results, const TrainingLog& log = {}) {
+Page start_page(const Signature& info, const Summary& results, const TrainingLog& log = {}) {
   Page page(info.name);
-  page.add_text(results);
+  page.add_text(results.text());
   add_log(page, log);
   return page;
 }
@@ -44,7 +44,7 @@ NamedValues value_maps(const Tensor& costs, const Tensor& worst_constraints) {
 
 }  // namespace
 
-Page report_run(const std::string& results, const TrainingLog& log, const Arena& arena,
+Page report_run(const Summary& results, const TrainingLog& log, const Arena& arena,
                 const TestSet& tests, const Evaluation& evaluation) {
   const GameInfo& info = arena.game.info();
   const Trajectories& played = evaluation.played;
@@ -86,7 +86,7 @@ Page report_run(const std::string& results, const TrainingLog& log, const Arena&
   return page;
 }
 
-Page report_solutions(const std::string& results, const Game& game, const Solutions& solutions) {
+Page report_solutions(const Summary& results, const Game& game, const Solutions& solutions) {
   const GameInfo& info = game.info();
   Page page = start_page(info, results);
   const auto solved = solutions.is_solved().sum().item<int64_t>();
@@ -112,7 +112,7 @@ Page report_solutions(const std::string& results, const Game& game, const Soluti
   return page;
 }
 
-Page report_level_set(const std::string& results, const GameInfo& info, const LevelSet& grid) {
+Page report_level_set(const Summary& results, const GameInfo& info, const LevelSet& grid) {
   Page page = start_page(info, results);
   add_slices(page, info, [&](const Tensor& states) {
     return value_maps(
@@ -122,9 +122,8 @@ Page report_level_set(const std::string& results, const GameInfo& info, const Le
   return page;
 }
 
-Page report_paths(const std::string& results, const TrainingLog& log,
-                  const zero_sum::GameInfo& info, const std::vector<Track>& tracks,
-                  const std::vector<zero_sum::Path>& truths) {
+Page report_paths(const Summary& results, const TrainingLog& log, const zero_sum::GameInfo& info,
+                  const std::vector<Track>& tracks, const std::vector<zero_sum::Path>& truths) {
   Page page = start_page(info, results, log);
   std::vector<Track> shown;
   std::vector<Track> shown_truths;

@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include "emp/core/device.hpp"
-#include "emp/core/files.hpp"
 #include "emp/games/checks.hpp"
 #include "emp/run/experiment.hpp"
 #include "emp/run/zero_sum/experiment.hpp"
@@ -141,16 +140,6 @@ std::vector<Finding> check(const zero_sum::Experiment& experiment) {
 }
 
 }  // namespace
-
-Reply print_config(const CommandOptions& options) {
-  const auto print = [](const auto& experiment) {
-    return Reply{fmt::format("# Compiled game: {:016x}\n{}",
-                             hash_of_binary(experiment.game->info().type_name), experiment.yaml)};
-  };
-  const Config config = read_config(options);
-  return is_zero_sum(config) ? print(zero_sum::Experiment::from(config))
-                             : print(Experiment::from(config));
-}
 
 Reply check_config(const CommandOptions& options) {
   use_threads(options.threads);

@@ -77,4 +77,11 @@ Json describe_run(const std::string& game, const RunChoices& choices, c10::Devic
           {"train_seconds", nullptr}};
 }
 
+Reply conclude(const Summary& summary, Json metrics, const fs::path& folder) {
+  metrics["verdict"] = summary.verdict.to_json();
+  write_json(folder / "metrics.json", metrics);
+  return {fmt::format("{}\nResults are in {}\n", summary.text(), folder.string()),
+          summary.verdict.status() == Verdict::Status::failed ? failed_run : 0};
+}
+
 }  // namespace emp

@@ -6,6 +6,7 @@
 
 #include "emp/core/json.hpp"
 #include "emp/learners/checkpoint.hpp"
+#include "emp/report/summary.hpp"
 #include "emp/run/choices.hpp"
 #include "emp/run/commands.hpp"
 #include "emp/run/output_folder.hpp"
@@ -27,5 +28,8 @@ TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Js
 
 /// The entries that every `metrics.json` starts with.
 Json describe_run(const std::string& game, const RunChoices& choices, c10::Device device);
+
+/// Writes `metrics.json` with the verdict, as the folder's last file, and gives what to print.
+Reply conclude(const Summary& summary, Json metrics, const std::filesystem::path& folder);
 
 }  // namespace emp

@@ -7,10 +7,6 @@
 namespace emp {
 namespace {
 
-std::string percent(const Json& number) {
-  return figure(number) == "-" ? "-" : fmt::format("{:.3g}%", 100 * number.get<double>());
-}
-
 void add_controllers(TextTable& table, const std::string& title, const Json& controllers) {
   std::vector<std::string> names;
   for (const auto& [name, score] : controllers.items()) names.push_back(name);
@@ -21,7 +17,7 @@ void add_controllers(TextTable& table, const std::string& title, const Json& con
     table.add(label, cells);
   };
   const auto collisions = [](const Json& score) {
-    return share(score["collisions"], score["starts"]);
+    return out_of(score["collisions"], score["starts"]);
   };
   add_row("Collisions", collisions);
   if (controllers.front().contains("with_none_set_aside")) {
@@ -63,7 +59,7 @@ void add_certificate(TextTable& table, const Json& certificate) {
             {fmt::format("at most {}, with {} confidence", percent(certificate["bound"]),
                          percent(certificate["confidence"]))});
   table.add("Collisions where A accepts",
-            {share(certificate["collisions"], certificate["accepted"])});
+            {out_of(certificate["collisions"], certificate["accepted"])});
   table.add("Starts that A accepts",
             {fmt::format("{}, where A <= {}", percent(certificate["accepted_share"]),
                          figure(certificate["threshold"]))});
@@ -121,7 +117,7 @@ std::string results_table(const Json& metrics) {
   if (const auto refinement = metrics.find("refinement"); refinement != metrics.end()) {
     table.add("Refinement",
               {fmt::format("{} cycles accepted, Bellman residual {} to {}",
-                           share(refinement->at("accepted_cycles"), refinement->at("cycles")),
+                           out_of(refinement->at("accepted_cycles"), refinement->at("cycles")),
                            figure(refinement->at("bellman_residual_before")),
                            figure(refinement->at("bellman_residual_after")))});
   }

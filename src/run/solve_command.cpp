@@ -94,7 +94,7 @@ Reply solve_game(const CommandOptions& options) {
       experiment.yaml);
 
   Json metrics{{"game", info.name}, {"method", options.solver}, {"threads", use_threads(0)}};
-  const auto conclude = [&](const Solutions& solutions, const Tensor& worst_constraints) {
+  const auto finish = [&](const Solutions& solutions, const Tensor& worst_constraints) {
     write_solutions(folder / "solutions.csv", solutions, worst_constraints);
     metrics.update(describe(solutions));
     return summary_of(info.name, options.solver, metrics);
@@ -105,17 +105,19 @@ Reply solve_game(const CommandOptions& options) {
     const LevelSet grid = solve_level_set(game, experiment.level_set);
     metrics["seconds"] = stopwatch.seconds();
     const Tensor worst = grid.interpolate(info, grid.worst_constraints, starts).amax(0);
-    summary = conclude(read_off(experiment, grid, starts, worst, stopwatch.seconds()), worst);
+    summary = finish(read_off(experiment, grid, starts, worst, stopwatch.seconds()), worst);
     save_grid(folder / "grid.pt", info, grid);
-    report_level_set(summary, info, grid).write(folder / "report.html");
+    report_level_set({.title = info.name, .notes = {summary}}, info, grid)
+        .write(folder / "report.html");
   } else {
     const Solutions solutions =
         options.solver == "ilq"
             ? solve_starts(info, IlqSolver(game, experiment.ilq, experiment.bvp.settings), starts)
             : solve_starts(info, BvpSolver(game, experiment.bvp.settings), starts);
-    summary = conclude(solutions, {});
+    summary = finish(solutions, {});
     write_trajectories(folder / "trajectories.csv", info, solutions);
-    report_solutions(summary, game, solutions).write(folder / "report.html");
+    report_solutions({.title = info.name, .notes = {summary}}, game, solutions)
+        .write(folder / "report.html");
   }
   write_json(folder / "metrics.json", metrics);
   return {fmt::format("{}Results are in {}\n", summary, folder.string())};

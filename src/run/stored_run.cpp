@@ -5,14 +5,12 @@
 
 #include "emp/core/errors.hpp"
 #include "emp/learners/emp/learner.hpp"
-#include "emp/run/device_check.hpp"
 #include "emp/run/model_file.hpp"
 
 namespace emp {
 
 StoredRun StoredRun::load(const std::filesystem::path& folder, const Experiment& experiment,
                           at::Device device) {
-  check_device(experiment.game, experiment.emp.network, device);
   Checkpoint none;
   const std::unique_ptr<Learner> learner = experiment.make_learner(none, device);
   const Config trained_on =

@@ -7,18 +7,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "emp/core/json.hpp"
+#include "emp/report/summary.hpp"
 
 namespace emp {
-
-inline std::string figure(const Json& number, int digits = 4) {
-  if (!number.is_number() || !std::isfinite(number.get<double>())) return "-";
-  return fmt::format("{:.{}g}", number.get<double>(), digits);
-}
-
-inline std::string share(const Json& part, const Json& whole) {
-  return fmt::format("{} of {}", part.get<int64_t>(), whole.get<int64_t>());
-}
 
 /// The results that a run prints.
 struct TextTable {

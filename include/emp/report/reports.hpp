@@ -1,26 +1,26 @@
 #pragma once
 
-/// `report.html` for each kind of output folder. `results` is the text that the command prints.
+/// `report.html` for each kind of output folder.
 
 #include "emp/eval/evaluation.hpp"
 #include "emp/learners/training_log.hpp"
 #include "emp/report/page.hpp"
+#include "emp/report/summary.hpp"
 #include "emp/report/track.hpp"
 #include "emp/solvers/level_set.hpp"
 
 namespace emp {
 
-Page report_run(const std::string& results, const TrainingLog& log, const Arena& arena,
+Page report_run(const Summary& results, const TrainingLog& log, const Arena& arena,
                 const TestSet& tests, const Evaluation& evaluation);
 
-Page report_solutions(const std::string& results, const Game& game, const Solutions& solutions);
+Page report_solutions(const Summary& results, const Game& game, const Solutions& solutions);
 
-Page report_level_set(const std::string& results, const GameInfo& info, const LevelSet& grid);
+Page report_level_set(const Summary& results, const GameInfo& info, const LevelSet& grid);
 
 /// For a zero-sum game, with a track and a truth for each start.
-Page report_paths(const std::string& results, const TrainingLog& log,
-                  const zero_sum::GameInfo& info, const std::vector<Track>& tracks,
-                  const std::vector<zero_sum::Path>& truths);
+Page report_paths(const Summary& results, const TrainingLog& log, const zero_sum::GameInfo& info,
+                  const std::vector<Track>& tracks, const std::vector<zero_sum::Path>& truths);
 
 /// Each of the game's diagnostics along the path.
 void add_diagnostics(Page& page, const zero_sum::Game& game, const zero_sum::Path& path);

@@ -6,7 +6,7 @@
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
 #include "emp/report/reports.hpp"
-#include "emp/run/device_check.hpp"
+#include "emp/run/device_choice.hpp"
 #include "emp/run/model_file.hpp"
 #include "emp/run/starts_file.hpp"
 #include "emp/run/tables.hpp"
@@ -75,8 +75,8 @@ class Starts {
 };
 
 /// Scores the paths, and writes the folder's result files.
-Reply conclude(const Experiment& experiment, const Starts& starts, const Learned& learned,
-               const TrainingLog& log, Json metrics, const fs::path& folder) {
+Reply score_paths(const Experiment& experiment, const Starts& starts, const Learned& learned,
+                  const TrainingLog& log, Json metrics, const fs::path& folder) {
   const Game& game = *experiment.game;
   const bool is_scored = experiment.evaluation.ground_truth && experiment.method != "bvp";
   const std::vector<Path> paths = starts.spread(learned.paths);
@@ -98,7 +98,8 @@ Reply conclude(const Experiment& experiment, const Starts& starts, const Learned
   write_solutions(folder / "solutions.csv", game.info(), scores);
   write_trajectories(folder / "trajectories.csv", game.info(), std::ssize(tracks),
                      [&](int64_t i) { return tracks[i].empty() ? Tensor() : tracks[i].table(); });
-  Page page = report_paths(table, log, game.info(), tracks, truths);
+  Page page =
+      report_paths({.title = game.info().name, .notes = {table}}, log, game.info(), tracks, truths);
   if (!tracks.front().empty()) add_diagnostics(page, game, paths.front());
   page.write(folder / "report.html");
   write_json(folder / "metrics.json", metrics);
@@ -130,11 +131,7 @@ Reply train_zero_sum(const CommandOptions& options) {
   const fs::path file =
       options.starts.empty() && !options.resume.empty() && fs::exists(kept) ? kept : options.starts;
   const Starts starts(game, file.empty() ? experiment.starts() : read_starts(file));
-  const at::Device device = choose_device(options.device);
-  check_device(game,
-               experiment.method == "saldg" ? experiment.saldg.common
-                                            : experiment.reinforcement.learner.common,
-               device);
+  const at::Device device = training_device(options.device, experiment);
 
   const TrainingFolder folder = open_training_folder(options, experiment);
   starts.record(folder.path() / "starts.csv");
@@ -151,7 +148,7 @@ Reply train_zero_sum(const CommandOptions& options) {
   for (const auto& [name, tensor] : to_tensors(starts.spread(learned.paths)))
     model.weights["paths." + name] = tensor;
   save_model(folder.path() / "model.pt", game.info(), model);
-  Reply reply = conclude(experiment, starts, learned, log, std::move(metrics), folder.path());
+  Reply reply = score_paths(experiment, starts, learned, log, std::move(metrics), folder.path());
   folder.tidy();
   return reply;
 }

@@ -33,7 +33,7 @@ std::string results_table(const Json& metrics) {
     table.add("Payoff", {figure(metrics["payoff"], 10)});
   } else {
     for (const auto& [status, number] : metrics["statuses"].items())
-      table.add("Starts: " + status, {share(number, metrics["starts"])});
+      table.add("Starts: " + status, {out_of(number, metrics["starts"])});
   }
   if (metrics["compared"] != 0) {
     table.add(is_one ? "Error against the BVP"

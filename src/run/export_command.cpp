@@ -1,0 +1,24 @@
+#include <fmt/format.h>
+
+#include "emp/core/errors.hpp"
+#include "emp/core/files.hpp"
+#include "emp/deploy/export.hpp"
+#include "emp/run/commands.hpp"
+
+namespace emp {
+
+namespace fs = std::filesystem;
+
+Reply export_run(const CommandOptions& options) {
+  const fs::path file = options.out.empty() ? options.run / "controller.hpp" : options.out;
+  if (fs::exists(file))
+    throw InputError(file.string() +
+                     " already exists, and is never overwritten. Choose another --out");
+  const std::string header = export_header(StoredRun::load(options.run), options.name);
+  if (file.has_parent_path()) fs::create_directories(file.parent_path());
+  write_file(file, header);
+  return {fmt::format("Wrote {}. It holds the network controller, without the look-ahead.\n",
+                      file.string())};
+}
+
+}  // namespace emp

@@ -1,0 +1,33 @@
+#include "emp/core/device.hpp"
+#include "emp/run/device_choice.hpp"
+#include "emp/run/model_file.hpp"
+#include "run/command_support.hpp"
+#include "run/scoring.hpp"
+
+namespace emp {
+
+Reply train_run(const CommandOptions& options) {
+  use_threads(options.threads);
+  const Experiment experiment = read_experiment(read_config(options));
+  const GameInfo& info = experiment.game->info();
+  const at::Device device = training_device(options.device, experiment);
+  const TrainingFolder folder = open_training_folder(options, experiment);
+  if (folder.is_finished()) return already_finished(folder);
+
+  Json metrics = describe_run(info.name, experiment, device);
+  metrics["opponent"] = "self";
+  std::shared_ptr<const Policy> policy;
+  const TrainingLog log = train_in(folder, experiment, metrics, [&](Checkpoint& checkpoint) {
+    const std::unique_ptr<Learner> learner = experiment.make_learner(checkpoint, device);
+    learner->train();
+    save_model(folder.path() / "model.pt", info, learner->tensors());
+    metrics.update(learner->summary());
+    policy = learner->policy();
+  });
+  Reply reply = score(experiment, *policy, {}, {.noise = experiment.evaluation.noise}, log,
+                      std::move(metrics), folder.path());
+  folder.tidy();
+  return reply;
+}
+
+}  // namespace emp
