@@ -29,15 +29,22 @@ conda_tool() {
   echo "$tool"
 }
 
+packages_of() { (cd "$root/environments" && grep -hv '^#' "${@/%/.txt}"); }
+
 # Prints the prefix of the environment that the named files of environments/ describe.
+environment_prefix() { echo "$cache/env-${*: -1}-$(packages_of "$@" | sha256sum | cut -c1-12)"; }
+
+# The same, and creates it if need be.
 ensure_environment() {
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "the pinned environment is for Linux on x86-64. See docs/building.md for a build with your own libraries."
+  printf '%s\n' "glibc 2.28" "$(getconf GNU_LIBC_VERSION 2>/dev/null)" | sort -CV ||
+    die "the pinned environment needs glibc 2.28 or later. See docs/building.md for a build with your own libraries."
   [[ $cache != *[[:space:]]* ]] ||
     die "conda's compilers cannot live under '$cache'. Set EMP_CACHE_DIR to a path with no spaces."
   local packages prefix
-  mapfile -t packages < <(cd "$root/environments" && grep -hv '^#' "${@/%/.txt}")
-  prefix=$cache/env-${*: -1}-$(printf '%s\n' "${packages[@]}" | sha256sum | cut -c1-12)
+  mapfile -t packages < <(packages_of "$@")
+  prefix=$(environment_prefix "$@")
   if [[ ! -e $prefix/.complete ]]; then
     mkdir -p "$cache"
     (
@@ -46,8 +53,9 @@ ensure_environment() {
       say "creating the environment in $prefix (once)"
       tool=$(conda_tool) || exit
       rm -rf "$prefix"
-      "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-        "${packages[@]}" >&2 || die "could not create the environment"
+      # A login node has no driver, and without one the solver would refuse the CUDA packages.
+      CONDA_OVERRIDE_CUDA=12.9 "$tool" create --yes --quiet --prefix "$prefix" --override-channels \
+        --channel conda-forge "${packages[@]}" >&2 || die "could not create the environment"
       touch "$prefix/.complete"
     ) 9>"$cache/environments.lock" || return
   fi
