@@ -56,8 +56,10 @@ struct Drones {
   }
 
   void draw(auto& canvas, const Vec<double, 12>& x) const {
-    canvas.point("The drones", "drone 1", {x[0], x[1], x[2]});
-    canvas.point("The drones", "drone 2", {far_corner[0] - x[6], far_corner[1] - x[7], x[8]});
+    const char* view = "The drones";
+    canvas.axes(view, {"x, m", "y, m", "height, m"});
+    canvas.body(view, "drone 1", {x[0], x[1], x[2]}, radius / 2);
+    canvas.body(view, "drone 2", {far_corner[0] - x[6], far_corner[1] - x[7], x[8]}, radius / 2);
   }
 
   /// One passes above the other, and both veer left, veer right or speed through.

@@ -71,9 +71,15 @@ struct Intersection {
   }
 
   void draw(auto& canvas, const Vec<double, 4>& x) const {
-    const char* view = "d_2 against d_1, with the collision box";
-    canvas.point(view, "cars", {x[0], x[2]});
-    canvas.box(view, centre - radius, centre - radius, centre + radius, centre + radius);
+    const char* roads = "The crossing: the cars collide if both are in the box";
+    canvas.point(roads, "car 1", {x[0], centre});
+    canvas.point(roads, "car 2", {centre, x[2]});
+    const char* plane = "d_2 against d_1, with the collision box";
+    canvas.point(plane, "both cars", {x[0], x[2]});
+    for (const char* view : {roads, plane}) {
+      canvas.axes(view, {"d_1: along car 1's road, m", "d_2: along car 2's road, m"});
+      canvas.box(view, centre - radius, centre - radius, centre + radius, centre + radius);
+    }
   }
 
   /// Either car goes first.

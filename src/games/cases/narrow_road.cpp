@@ -56,8 +56,9 @@ struct NarrowRoad {
   }
 
   void draw(auto& canvas, const Vec<double, 8>& x) const {
-    canvas.point("The road", "car 1", {x[0], x[1]});
-    canvas.point("The road", "car 2", {road_length - x[4], x[5]});
+    canvas.axes("The road", {"along the road, m", "across the road, m"});
+    canvas.body("The road", "car 1", {x[0], x[1]}, radius / 2);
+    canvas.body("The road", "car 2", {road_length - x[4], x[5]}, radius / 2);
   }
 
   /// They pass on either side.
