@@ -83,11 +83,21 @@ void CommandLine::add_setting(const std::string& flag, const std::string& key,
   app.add_option_function<std::string>(flag, assign, description)->type_name(type);
 }
 
+void CommandLine::add_tuning() {
+  app.add_flag_callback(
+      "--tuning",
+      [this] { options.flags.emplace_back("--tuning, that is", "evaluation.tuning=true"); },
+      "Score on the tuning starts, and not the test starts");
+}
+
 int CommandLine::run(int argc, char** argv,
                      const std::function<Reply(const CommandOptions&)>& command) {
   const auto fail = [&](std::string_view why, int status) {
     std::cerr << app.get_name() << ": error: " << why << '\n';
     return status;
+  };
+  const auto once_printed = [&](int status) {
+    return std::cout.flush() ? status : fail("cannot write to standard output", failed_run);
   };
   try {
     app.parse(argc, argv);
@@ -97,9 +107,9 @@ int CommandLine::run(int argc, char** argv,
     spdlog::set_level(is_quiet_ ? spdlog::level::warn : spdlog::level::info);
     const Reply reply = command(options);
     std::cout << reply.text;
-    return reply.status;
+    return once_printed(reply.status);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : bad_input;
+    return app.exit(error) == 0 ? once_printed(0) : bad_input;
   } catch (const Interrupted& error) {
     return fail(error.what(), 128 + error.signal);
   } catch (const InputError& error) {

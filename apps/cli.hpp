@@ -25,6 +25,8 @@ class CommandLine {
   /// An option that stands for `--set key=VALUE`.
   void add_setting(const std::string& flag, const std::string& key, const std::string& type,
                    const std::string& description);
+  /// `--tuning`, which stands for `--set evaluation.tuning=true`.
+  void add_tuning();
   /// `--out`, `--set` and `--seed`.
   void add_run_options();
 

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
                   "Bound the collision rate in self-play, on N fresh starts");
   cli.add_setting("--nash", "evaluation.nash_starts", "N",
                   "Search for best responses from N of the starts");
+  cli.add_tuning();
   cli.add_run_options();
   return cli.run(argc, argv, emp::evaluate_run);
 }

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   cli.app.add_option("--solver", cli.options.solver, "The solver [bvp]")
       ->check(CLI::IsMember({"bvp", "ilq", "levelset"}));
   cli.add_starts();
+  cli.add_tuning();
   cli.add_run_options();
   return cli.run(argc, argv, emp::solve_game);
 }

@@ -84,4 +84,24 @@ Reply conclude(const Summary& summary, Json metrics, const fs::path& folder) {
           summary.verdict.status() == Verdict::Status::failed ? failed_run : 0};
 }
 
+Verdict stored_verdict(const fs::path& folder) {
+  const fs::path file = folder / "metrics.json";
+  Verdict verdict;
+  if (!fs::exists(file)) return verdict;
+  try {
+    const Json stored = read_json(file).value("verdict", Json::object());
+    const std::string name = stored.value("status", "ok");
+    if (name == "ok") return verdict;
+    const auto status = name == "failed" ? Verdict::Status::failed : Verdict::Status::doubtful;
+    auto findings = stored.value("reasons", std::vector<std::string>());
+    if (findings.empty()) findings.emplace_back("Its metrics.json gives no reason.");
+    auto advice = stored.value("advice", std::vector<std::string>());
+    advice.resize(findings.size());
+    for (std::size_t i = 0; i < findings.size(); ++i) verdict.add(status, findings[i], advice[i]);
+  } catch (const Json::exception&) {
+    throw InputError(file.string() + " is damaged: its verdict cannot be read");
+  }
+  return verdict;
+}
+
 }  // namespace emp

@@ -32,4 +32,8 @@ Json describe_run(const std::string& game, const RunChoices& choices, c10::Devic
 /// Writes `metrics.json` with the verdict, as the folder's last file, and gives what to print.
 Reply conclude(const Summary& summary, Json metrics, const std::filesystem::path& folder);
 
+/// What `conclude` wrote there. It is `ok` if the folder has none. Each reason has the status of
+/// the whole.
+Verdict stored_verdict(const std::filesystem::path& folder);
+
 }  // namespace emp

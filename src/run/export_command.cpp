@@ -3,7 +3,7 @@
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
 #include "emp/deploy/export.hpp"
-#include "emp/run/commands.hpp"
+#include "run/command_support.hpp"
 
 namespace emp {
 
@@ -15,6 +15,12 @@ Reply export_run(const CommandOptions& options) {
     throw InputError(file.string() +
                      " already exists, and is never overwritten. Choose another --out");
   const std::string header = export_header(StoredRun::load(options.run), options.name);
+  if (const Verdict verdict = stored_verdict(options.run);
+      verdict.status() == Verdict::Status::failed && !options.force) {
+    throw InputError(
+        fmt::format("the verdict of {} is 'failed'. {} To export it anyway, add --force",
+                    options.run.string(), verdict.reasons.front().finding));
+  }
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
   write_file(file, header);
   return {fmt::format("Wrote {}. It holds the network controller, without the look-ahead.\n",

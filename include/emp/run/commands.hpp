@@ -21,6 +21,7 @@ struct CommandOptions {
   std::string opponent = "self";
   std::string solver = "bvp";
   std::string name = "controller";          ///< For `export_run`.
+  bool force = false;                       ///< For `export_run`: take a failed run too.
   std::vector<std::filesystem::path> runs;  ///< For `compare_runs`, with the keys to group them by.
   std::vector<std::string> by;
   std::string device = "auto";
