@@ -8,6 +8,7 @@ bool CsvReader::next(CsvRecord& record) {
   while (!text_.empty()) {
     record.line = line_;
     record.cells.clear();
+    record.begins_with_quote = text_.starts_with('"');
     for (bool goes_on = true; goes_on;) {
       std::string& cell = record.cells.emplace_back();
       goes_on = read_cell(cell);
@@ -32,14 +33,16 @@ bool CsvReader::read_cell(std::string& cell) {
     if (c == '\r') skip('\n');
     if (ends_line) ++line_;
 
+    const bool is_blank = c == ' ' || c == '\t';
+    const bool separates = separator_ == ' ' ? is_blank && !cell.empty() : c == separator_;
     if (is_quoted_) {
       is_quoted_ = c != '"' || skip('"');
       if (is_quoted_) cell += c;
-    } else if (c == separator_ || ends_line) {
+    } else if (separates || ends_line) {
       return !ends_line;
     } else if (cell.empty() && c == '"') {
       is_quoted_ = true;
-    } else if (!cell.empty() || (c != ' ' && c != '\t')) {
+    } else if (!cell.empty() || !is_blank) {
       cell += c;
     }
   }

@@ -9,9 +9,11 @@ namespace emp {
 struct CsvRecord {
   int line = 0;                    ///< Where it begins, from 1.
   std::vector<std::string> cells;  ///< Without their quotes and outer spaces.
+  bool begins_with_quote = false;
 };
 
-/// Reads CSV (RFC 4180) one record at a time, with any line ending.
+/// Reads CSV (RFC 4180) one record at a time, with any line ending. With a space as the
+/// separator, any run of spaces and tabs separates.
 class CsvReader {
  public:
   CsvReader(std::string_view text, char separator) : text_(text), separator_(separator) {}

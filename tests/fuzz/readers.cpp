@@ -11,10 +11,11 @@
 #include "emp/core/files.hpp"
 #include "emp/learners/checkpoint.hpp"
 #include "emp/run/commands.hpp"
+#include "emp/run/experiment.hpp"
 #include "emp/run/model_file.hpp"
 #include "emp/run/starts_file.hpp"
 #include "emp/run/zero_sum/experiment.hpp"
-#include "run/opponent_option.hpp"
+#include "run/replay_file.hpp"
 
 namespace emp {
 namespace {
@@ -25,10 +26,6 @@ const Experiment& case1() {
 }
 
 void read(const std::string& reader, const std::string& bytes) {
-  if (reader == "starts") {
-    parse_columns(bytes, "starts", {"d_1", "v_1"});
-    return;
-  }
   if (reader == "config") {
     const Config config = Config::parse(bytes, "config");
     if (is_zero_sum(config)) {
@@ -41,7 +38,12 @@ void read(const std::string& reader, const std::string& bytes) {
 
   const std::string file = reader == "metrics" ? "metrics.json" : reader;
   std::ofstream(file, std::ios::binary) << bytes;
-  if (reader == "replay") read_conditions("replay:replay", case1(), 2, at::kCPU);
+  const GameInfo& info = case1().game->info();
+  if (reader == "starts") read_starts(file, info);
+  if (reader == "replay") {
+    read_replay(file, info, case1().evaluation.grid(info),
+                sample_box(info.starts, RandomStream(Purpose::test), 2));
+  }
   if (reader == "checkpoint") {
     static const std::string config = read_file("unfinished.yaml", 1);
     const Checkpoint checkpoint(file, config, 1e9);

@@ -124,13 +124,11 @@ Reply train_zero_sum(const CommandOptions& options) {
   const zero_sum::Game& game = *experiment.game;
   if (experiment.sample > 0 && !options.starts.empty())
     throw InputError("give --starts or --sample, and not both");
-  const auto read_starts = [&](const fs::path& file) {
-    return read_columns(file, game.info().state_names, zero_sum::max_starts);
-  };
   const fs::path kept = fs::path(options.resume) / "starts.csv";
   const fs::path file =
       options.starts.empty() && !options.resume.empty() && fs::exists(kept) ? kept : options.starts;
-  const Starts starts(game, file.empty() ? experiment.starts() : read_starts(file));
+  const Starts starts(game, file.empty() ? experiment.starts()
+                                         : read_starts(file, game.info(), zero_sum::max_starts));
   const at::Device device = training_device(options.device, experiment);
 
   const TrainingFolder folder = open_training_folder(options, experiment);
