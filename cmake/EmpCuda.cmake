@@ -3,11 +3,6 @@
 # Machine code for A100 and H100, and PTX for later cards.
 set(TORCH_CUDA_ARCH_LIST "8.0;9.0+PTX" CACHE STRING "The GPU architectures to build for")
 
-# A call from device code to host code must be an error: as a warning, it compiles to an empty kernel.
-# Warning 177 calls members unused that only a concept looks at.
-set(EMP_NVCC_FLAGS --expt-relaxed-constexpr --Werror=all-warnings --diag-suppress=177
-    -Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-signed-zeros)
-
 if(EMP_CUDA)
   # LibTorch adds the -gencode flags.
   set(CMAKE_CUDA_ARCHITECTURES OFF)
@@ -15,30 +10,46 @@ if(EMP_CUDA)
   enable_language(CUDA)
 endif()
 
-# In a build without CUDA, adds the target `emp_device_code`. It compiles all device code with the
-# given nvcc, and the CUDA side of the host code too, and links nothing.
-function(emp_add_device_code_check nvcc host_sources)
-  get_property(sources GLOBAL PROPERTY EMP_DEVICE_SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source STEM name)
-    add_custom_command(OUTPUT "${name}.fatbin"
-      COMMAND "${nvcc}" -ccbin "${CMAKE_CXX_COMPILER}" -x cu -std=c++20 ${EMP_NVCC_FLAGS} -fatbin
-              -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90
-              "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/src"
-              -MD -MF "${name}.d" -o "${name}.fatbin" "${source}"
-      DEPENDS "${source}" DEPFILE "${name}.d" COMMENT "Compiling ${name} for the GPU" VERBATIM)
-    list(APPEND binaries "${name}.fatbin")
+# emp_add_device_code(TARGET [GAMES] source...)
+#
+# Marks the target's sources that hold kernels. With CUDA, nvcc compiles them a second time, into the
+# library TARGET_cuda, which the target loads. emp/core/gpu_launch.hpp says why.
+function(emp_add_device_code target)
+  cmake_parse_arguments(PARSE_ARGV 1 holds GAMES "" "")
+  string(COMPARE EQUAL "${holds_GAMES}" TRUE has_games)
+  set(library ${target}_cuda)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  foreach(source IN LISTS holds_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
+    string(MAKE_C_IDENTIFIER "${PROJECT_NAME}/${name}" kernel_file)
+    set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_DEFINITIONS "EMP_KERNEL_FILE=\"${kernel_file}\"")
+    if(EMP_CUDA)
+      set(copy "${CMAKE_CURRENT_BINARY_DIR}/${library}/${kernel_file}.cu")
+      configure_file("${here}/DeviceCode.cu.in" "${copy}" @ONLY)
+      list(APPEND copies "${copy}")
+      # Hashes of the binaries key the reproduction's runs, so a build must repeat itself.
+      if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.9)
+        set_property(SOURCE "${copy}" PROPERTY COMPILE_OPTIONS --frandom-seed=${kernel_file})
+      endif()
+    endif()
   endforeach()
+  if(NOT EMP_CUDA)
+    return()
+  endif()
 
-  # The nvcc on PATH may be a wrapper far from the toolkit, so it is asked where its headers are.
-  execute_process(COMMAND "${nvcc}" -ccbin "${CMAKE_CXX_COMPILER}" --dryrun -x cu -E /dev/null
-    ERROR_VARIABLE plan COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCH " INCLUDES=\"-I([^\"]+)\"" match "${plan}")
-  set(toolkit_headers "${CMAKE_MATCH_1}")
-  add_library(emp_device_code OBJECT EXCLUDE_FROM_ALL ${host_sources} ${binaries})
-  target_link_libraries(emp_device_code PRIVATE emp::emp)
-  target_include_directories(emp_device_code PRIVATE "${PROJECT_SOURCE_DIR}/src")
-  target_include_directories(emp_device_code SYSTEM PRIVATE ${toolkit_headers})
-  target_compile_definitions(emp_device_code PRIVATE EMP_WITH_CUDA C10_CUDA_NO_CMAKE_CONFIGURE_FILE)
-  emp_compile_options(emp_device_code)
+  add_library(${library} SHARED ${copies})
+  target_compile_features(${library} PRIVATE cuda_std_20)
+  target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
+  # A call from device code to host code must be an error: as a warning, it compiles to an empty
+  # kernel. Warning 177 calls members unused that only a concept looks at. The host compiler has
+  # already judged the source itself, and would stop at its warnings about nvcc's rewriting.
+  target_compile_options(${library} PRIVATE
+    --expt-relaxed-constexpr --Werror=all-warnings --diag-suppress=177 -Xcompiler=-w)
+  # The table of symbols names nvcc's temporary files.
+  target_link_options(${library} PRIVATE "LINKER:--version-script=${here}/DeviceCode.map" LINKER:--strip-all)
+  # Device code registers itself when loaded, so no symbol of it is ever referenced.
+  target_link_libraries(${target} PRIVATE ${library})
+  target_link_options(${target} PRIVATE LINKER:--no-as-needed)
 endfunction()

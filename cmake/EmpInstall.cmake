@@ -6,6 +6,9 @@ include(CMakePackageConfigHelpers)
 
 list(TRANSFORM EMP_APPS APPEND _main OUTPUT_VARIABLE mains)
 install(TARGETS emp emp_headers emp_games emp_cli ${mains} EXPORT emp DESTINATION lib)
+if(EMP_CUDA)
+  install(TARGETS emp_cuda emp_games_cuda EXPORT emp DESTINATION lib)
+endif()
 install(TARGETS ${EMP_APPS} emp_bench DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY configs DESTINATION share/emp)
@@ -20,11 +23,18 @@ install(EXPORT emp NAMESPACE emp:: DESTINATION lib/cmake/emp FILE empLibraries.c
 configure_file(cmake/empConfig.cmake.in empConfig.cmake @ONLY)
 write_basic_package_version_file(empConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/EmbedSources.cmake cmake/EmpCuda.cmake cmake/EmpTargets.cmake
+              cmake/DeviceCode.cu.in cmake/DeviceCode.map
               "${PROJECT_BINARY_DIR}/empConfig.cmake" "${PROJECT_BINARY_DIR}/empConfigVersion.cmake"
         DESTINATION lib/cmake/emp)
 
 # The archive also holds the libraries that the apps load, so that they run on another machine.
-install(CODE "set(apps \"$<TARGET_FILE:emp_train>\")" COMPONENT libraries EXCLUDE_FROM_ALL)
+# A CUDA build of LibTorch opens these only when it needs them, so no scan of the apps finds them.
+set(lazy_libraries libmkl_def.so.* libmkl_mc3.so.* libmkl_avx*.so.* libmkl_vml_*.so.*
+    libtorch_cuda_linalg.so libcaffe2_nvrtc.so)
+list(TRANSFORM lazy_libraries PREPEND "${TORCH_INSTALL_PREFIX}/lib/")
+file(GLOB lazy_libraries ${lazy_libraries})
+install(CODE "set(apps \"$<TARGET_FILE:emp_train>\")\nset(lazy_libraries \"${lazy_libraries}\")"
+        COMPONENT libraries EXCLUDE_FROM_ALL)
 install(SCRIPT cmake/InstallLibraries.cmake COMPONENT libraries EXCLUDE_FROM_ALL)
 set(CPACK_GENERATOR TGZ)
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)

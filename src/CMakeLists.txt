@@ -4,16 +4,11 @@ target_include_directories(emp_headers INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
 target_compile_features(emp_headers INTERFACE cxx_std_20)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_kernels.cpp *.cu)
 file(GLOB cases CONFIGURE_DEPENDS games/cases/*.cpp)
-list(REMOVE_ITEM sources ${cases})
-if(EMP_CUDA)
-  target_compile_features(emp_headers INTERFACE cuda_std_20)
-  target_compile_definitions(emp_headers INTERFACE EMP_WITH_CUDA)
-else()
-  list(FILTER sources EXCLUDE REGEX "\\.cu$|/core/gpu\\.cpp$")
-endif()
+file(GLOB cuda_gpu core/cuda_gpu.cpp)
+list(REMOVE_ITEM sources ${cases} ${cuda_gpu})
 
 # The code around the numerics spends its time in other libraries, so it is optimised less.
 set(shell_sources ${sources})
@@ -24,7 +19,7 @@ target_compile_options(emp_shell PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_library(emp SHARED ${sources} $<TARGET_OBJECTS:emp_shell>)
 add_library(emp::emp ALIAS emp)
-emp_device_sources(${kernels})
+emp_add_device_code(emp ${kernels})
 # Highway compiles a file once for each instruction set, by having it include itself.
 file(GLOB vectorised nets/fused_cpu.cpp solvers/level_set/transport.cpp)
 foreach(target emp emp_shell)
@@ -39,6 +34,15 @@ foreach(target emp emp_shell)
   emp_compile_options(${target})
   emp_compile_by_folder(${target} APART ${kernels} ${vectorised})
 endforeach()
+if(EMP_CUDA)
+  target_sources(emp PRIVATE ${cuda_gpu})
+  # LibTorch compiles some operators, such as erfinv, with NVRTC when they are first used. That opens
+  # its builtins by name, which only Python would have loaded.
+  file(GLOB builtins "${TORCH_INSTALL_PREFIX}/../nvidia/*/lib/libnvrtc-builtins.so.*"
+    "${TORCH_INSTALL_PREFIX}/lib/libnvrtc-builtins.so.*")
+  list(POP_FRONT builtins nvrtc_builtins)
+  target_link_libraries(emp PRIVATE CUDA::cudart ${nvrtc_builtins})
+endif()
 # Whatever links the library must find its private libraries too.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   target_link_options(emp INTERFACE "LINKER:-rpath-link,${prefix}/lib")

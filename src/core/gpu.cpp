@@ -1,71 +1,27 @@
 #include "emp/core/gpu.hpp"
 
-#include <memory>
+#include <stdexcept>
 
-#include <ATen/cuda/CUDAGraph.h>
-#include <c10/cuda/CUDACachingAllocator.h>
-#include <c10/cuda/CUDAException.h>
-#include <c10/cuda/CUDAGuard.h>
-
-namespace emp::gpu {
+namespace emp {
 namespace {
 
-constexpr int oldest_generation = 8;
-
-cudaDeviceProp properties() {
-  cudaDeviceProp result{};
-  C10_CUDA_CHECK(cudaGetDeviceProperties(&result, c10::cuda::current_device()));
-  return result;
-}
+Gpu* installed_gpu = nullptr;
 
 }  // namespace
 
-std::string obstacle() {
-  int count = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    return std::string("CUDA finds no GPU (") + cudaGetErrorString(status) + ")";
-  }
-  if (count == 0) return "CUDA finds no GPU";
-  if (properties().major < oldest_generation)
-    return "the " + name() + " is older than compute capability 8.0";
-  return {};
+bool install_gpu(Gpu& gpu) noexcept {
+  installed_gpu = &gpu;
+  return true;
 }
 
-std::string name() { return properties().name; }
-
-void* current_stream() { return c10::cuda::getCurrentCUDAStream().stream(); }
-
-void synchronise() { c10::cuda::device_synchronize(); }
-
-void on_side_stream(const std::function<void()>& work) {
-  // Always the same one, because LibTorch caches memory by stream.
-  static const c10::cuda::CUDAStream stream = c10::cuda::getStreamFromPool();
-  synchronise();
-  const c10::cuda::CUDAStreamGuard guard(stream);
-  work();
-  synchronise();
+std::string gpu_obstacle() {
+  if (installed_gpu != nullptr) return installed_gpu->obstacle();
+  return "this build has no CUDA support; scripts/run adds it where it finds an NVIDIA driver";
 }
 
-std::function<void()> capture(const std::function<void()>& work) {
-  const auto graph = std::make_shared<at::cuda::CUDAGraph>();
-  synchronise();
-  // Earlier graphs' memory cannot be reclaimed once capture has begun.
-  c10::cuda::CUDACachingAllocator::emptyCache();
-  graph->capture_begin();
-  try {
-    work();
-  } catch (...) {
-    // The stream must leave capture, and a failure to do so must not hide the cause.
-    const std::exception_ptr cause = std::current_exception();
-    try {
-      graph->capture_end();
-    } catch (const c10::Error&) {
-      std::rethrow_exception(cause);
-    }
-    throw;
-  }
-  graph->capture_end();
-  return [graph] { graph->replay(); };
+Gpu& the_gpu() {
+  if (installed_gpu == nullptr) throw std::logic_error(gpu_obstacle());
+  return *installed_gpu;
 }
 
-}  // namespace emp::gpu
+}  // namespace emp

@@ -9,11 +9,10 @@
 namespace emp {
 
 Launch launch_on(const Tensor& tensor, int64_t rows) {
-  if constexpr (built_with_cuda) {
-    if (tensor.is_cuda()) return {.rows = rows, .on_gpu = true, .stream = gpu::current_stream()};
-  }
-  TORCH_CHECK(tensor.is_cpu(), "this build has no kernels for ", tensor.device());
-  return {.rows = rows};
+  if (tensor.is_cpu()) return {.rows = rows};
+  TORCH_CHECK(tensor.device().type() == the_gpu().device().type(), "there are no kernels for ",
+              tensor.device());
+  return {.rows = rows, .on_gpu = true};
 }
 
 void for_each_part(const Tensor& tensor, int64_t parts, const std::function<void(int64_t)>& work) {

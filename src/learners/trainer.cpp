@@ -29,13 +29,11 @@ constexpr std::string_view data_prefix = "data.";
 /// from then on as one CUDA graph.
 class Repeated {
  public:
-  Repeated(std::function<void()> work, bool is_captured)
-      : work_(std::move(work)), is_captured_(is_captured) {}
+  Repeated(const Stage& stage, std::function<void()> work, bool is_captured)
+      : stage_(stage), work_(std::move(work)), is_captured_(is_captured) {}
 
   void operator()() {
-    if constexpr (built_with_cuda) {
-      if (is_captured_ && calls_ == eager_calls) work_ = gpu::capture(work_);
-    }
+    if (is_captured_ && calls_ == eager_calls) capture();
     ++calls_;
     work_();
   }
@@ -43,6 +41,18 @@ class Repeated {
  private:
   static constexpr int eager_calls = 3;
 
+  void capture() {
+    try {
+      work_ = the_gpu().capture(work_);
+    } catch (const std::exception& error) {
+      throw std::runtime_error(fmt::format(
+          "stage '{}' cannot be replayed. If a loss term of yours reads a number on the host, use "
+          "--set training.cuda_graphs=false. The cause: {}",
+          stage_.name, error.what()));
+    }
+  }
+
+  const Stage& stage_;
   std::function<void()> work_;
   bool is_captured_;
   int calls_ = 0;
@@ -221,11 +231,9 @@ Trainer::Trainer(const TrainerOptions& options, const at::TensorOptions& tensors
 
 void Trainer::run(const Stage& stage) {
   if (stage.schedule.steps == 0) return;
-  if constexpr (built_with_cuda) {
-    if (clock_.step().is_cuda()) {
-      gpu::on_side_stream([&] { run_steps(stage); });
-      return;
-    }
+  if (!clock_.step().is_cpu()) {
+    the_gpu().on_side_stream([&] { run_steps(stage); });
+    return;
   }
   std::optional<SerialTorch> serial_torch;
   if (std::ranges::count(stage.networks, Backend::reference, &Mlp::backend) == 0)
@@ -237,9 +245,9 @@ void Trainer::run_steps(const Stage& stage) {
   const int steps = stage.schedule.steps;
   clock_.start(stage.schedule);
   Descent descent(stage, options_, clock_);
-  const bool is_captured = options_.cuda_graphs && clock_.step().is_cuda();
-  Repeated refresh([&] { descent.refresh(); }, is_captured);
-  Repeated step([&] { descent.step(); }, is_captured);
+  const bool is_captured = options_.cuda_graphs && !clock_.step().is_cpu();
+  Repeated refresh(stage, [&] { descent.refresh(); }, is_captured);
+  Repeated step(stage, [&] { descent.step(); }, is_captured);
   const std::string name = fmt::format("stage{}", stages_++);
   int done = 0;
   const auto logged = [&] { return done - done % options_.log_every; };

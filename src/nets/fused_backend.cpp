@@ -11,6 +11,11 @@ namespace {
 /// A longer tape falls out of the CPU's cache, and recomputing it is then faster than reading it.
 constexpr int64_t max_tape_bytes = int64_t{8} << 20;
 
+fused::gpu::Job plan_on_gpu(const fused::Pass<float>& pass, bool is_backward) {
+  const GpuLimits limits = the_gpu().limits();
+  return fused::gpu::plan(pass, is_backward, limits.shared_bytes, limits.multiprocessors);
+}
+
 /// One call of the operation. It owns what backward will read.
 struct Call {
   MlpShape shape;
@@ -28,13 +33,11 @@ struct Call {
   }
 
   void forward(const Tensor& jets) const {
-    if constexpr (built_with_cuda) {
-      if (inputs.is_cuda()) {
-        fused::gpu::Job job = fused::gpu::plan_on_device(pass<float>(), false);
-        job.jets = jets.data_ptr<float>();
-        fused::gpu::launch(job, gpu::current_stream());
-        return;
-      }
+    if (!inputs.is_cpu()) {
+      fused::gpu::Job job = plan_on_gpu(pass<float>(), false);
+      job.jets = jets.data_ptr<float>();
+      launch_on_gpu(fused::gpu::kernel_file, job, inputs.size(0));
+      return;
     }
     with_scalar_of(inputs, [&]<class T> { fused::cpu::forward(pass<T>(), jets.data_ptr<T>()); });
   }
@@ -44,15 +47,13 @@ struct Call {
     const auto allocate = [&](int chunks) {
       return empty_as(inputs, {chunks, fused::whole_vectors(shape.num_parameters())});
     };
-    if constexpr (built_with_cuda) {
-      if (inputs.is_cuda()) {
-        fused::gpu::Job job = fused::gpu::plan_on_device(pass<float>(), true);
-        Tensor sums = allocate(job.blocks);
-        job.cotangents = cotangents.data_ptr<float>();
-        job.gradients = rows_of<float>(sums);
-        fused::gpu::launch(job, gpu::current_stream());
-        return sums;
-      }
+    if (!inputs.is_cpu()) {
+      fused::gpu::Job job = plan_on_gpu(pass<float>(), true);
+      Tensor sums = allocate(job.blocks);
+      job.cotangents = cotangents.data_ptr<float>();
+      job.gradients = rows_of<float>(sums);
+      launch_on_gpu(fused::gpu::kernel_file, job, inputs.size(0));
+      return sums;
     }
     Tensor sums = allocate(fused::cpu::num_chunks(inputs.size(0)));
     with_scalar_of(inputs, [&]<class T> {
@@ -88,13 +89,9 @@ Tensor parameter_gradient(const Call& call, const Tensor& parameters, const Tens
 }  // namespace
 
 bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
-  if constexpr (built_with_cuda) {
-    if (parameters.is_cuda()) {
-      return parameters.scalar_type() == at::kFloat && fused::gpu::has_kernels_for(shape) &&
-             fused::gpu::plan_on_device({.shape = shape}, true).blocks > 0;
-    }
-  }
-  return parameters.is_cpu() && fused::cpu::supports(shape);
+  if (parameters.is_cpu()) return fused::cpu::supports(shape);
+  return parameters.scalar_type() == at::kFloat && fused::gpu::has_kernels_for(shape) &&
+         plan_on_gpu({.shape = shape}, true).blocks > 0;
 }
 
 Tensor pack_weights(const MlpShape& shape, const Tensor& parameters) {

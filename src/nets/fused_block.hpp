@@ -425,9 +425,7 @@ void with_constants_of(const Job& job, const Launcher& launch) {
   if (job.pass.shape.width == 128) with_width.template operator()<128>();
 }
 
-/// `plan` for the current GPU.
-Job plan_on_device(const Pass<float>& pass, bool is_backward);
-
-void launch(const Job& job, void* stream);
+/// The `KernelId::file` of a Job.
+inline constexpr const char* kernel_file = "fused_gpu.cu";
 
 }  // namespace emp::fused::gpu

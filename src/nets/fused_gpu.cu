@@ -57,15 +57,12 @@ struct Launcher {
   }
 };
 
-}  // namespace
-
-Job plan_on_device(const Pass<float>& pass, bool is_backward) {
-  return plan(pass, is_backward, device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-              device_attribute(cudaDevAttrMultiProcessorCount));
-}
-
-void launch(const Job& job, void* stream) {
+void launch(const void* kernel, int64_t /*rows*/, void* stream) {
+  const Job& job = *static_cast<const Job*>(kernel);
   with_constants_of(job, Launcher{job, static_cast<cudaStream_t>(stream)});
 }
 
+const bool is_registered = register_device_code({kernel_file, &typeid(Job), sizeof(Job)}, &launch);
+
+}  // namespace
 }  // namespace emp::fused::gpu

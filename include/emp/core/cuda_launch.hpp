@@ -7,7 +7,7 @@
 
 #include <cuda_runtime.h>
 
-#include "emp/core/portable.hpp"
+#include "emp/core/gpu_launch.hpp"
 
 namespace emp {
 
@@ -30,13 +30,23 @@ __global__ __launch_bounds__(rows_per_block) void run_row(const __grid_constant_
   if (row < rows) kernel(row);
 }
 
+/// A row kernel's device code. Naming `is_registered` anywhere compiles and registers it.
 template <class Kernel>
-void launch_rows(const Kernel& kernel, int64_t rows, void* stream) {
-  if (rows == 0) return;
-  const auto blocks = static_cast<unsigned>((rows + rows_per_block - 1) / rows_per_block);
-  run_row<<<blocks, rows_per_block, 0, static_cast<cudaStream_t>(stream)>>>(kernel, rows);
-  check_cuda(cudaGetLastError(), "launching a row kernel");
-}
+struct DeviceRows {
+  static void launch(const void* kernel, int64_t rows, void* stream) {
+    if (rows == 0) return;
+    const auto blocks = static_cast<unsigned>((rows + rows_per_block - 1) / rows_per_block);
+    run_row<<<blocks, rows_per_block, 0, static_cast<cudaStream_t>(stream)>>>(
+        *static_cast<const Kernel*>(kernel), rows);
+    check_cuda(cudaGetLastError(), "launching a row kernel");
+  }
+
+  static const bool is_registered;
+};
+
+template <class Kernel>
+const bool DeviceRows<Kernel>::is_registered =
+    register_device_code({EMP_KERNEL_FILE, &typeid(Kernel), sizeof(Kernel)}, &launch);
 
 }  // namespace detail
 }  // namespace emp

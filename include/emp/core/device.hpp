@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -7,12 +8,12 @@
 
 namespace emp {
 
-/// The device for `--device auto|cpu|cuda`. It logs the reason for its choice, and throws
-/// InputError if the one asked for cannot be used.
-c10::Device choose_device(std::string_view request);
-
-/// Why no GPU can be used, or nothing if one can.
-std::string gpu_obstacle();
+/// The device for `--device auto|cpu|cuda`. It logs the reason for its choice.
+///
+/// A GPU must first run a kernel, and then `check` without an exception. If it does not, `auto`
+/// gives the CPU and `cuda` throws: an InputError if there is no GPU at all.
+c10::Device choose_device(std::string_view request,
+                          const std::function<void(c10::Device)>& check = {});
 
 std::string device_name(c10::Device device);
 

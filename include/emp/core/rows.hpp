@@ -2,11 +2,11 @@
 
 /// Row kernels: work that is written once for one row of a batch, on plain pointers, and runs on
 /// either device. A kernel is a copyable struct with `EMP_HD void operator()(int64_t row) const`.
-/// The build hands games, and files named `*_kernels.cpp`, to nvcc.
+/// The build hands games, and files named `*_kernels.cpp`, to nvcc too. See `gpu_launch.hpp`.
 
 #include <stdexcept>
-#include <type_traits>
 
+#include "emp/core/gpu_launch.hpp"
 #include "emp/core/parallel.hpp"
 #include "emp/core/views.hpp"
 
@@ -20,16 +20,17 @@ namespace emp {
 struct Launch {
   int64_t rows = 1;
   bool on_gpu = false;
-  void* stream = nullptr;
 
-  Launch with_rows(int64_t count) const { return {count, on_gpu, stream}; }
+  Launch with_rows(int64_t count) const { return {count, on_gpu}; }
 };
 
 namespace detail {
 
-// Flattening lets the compiler hoist and share work across a game's functions.
+// Flattening lets the compiler hoist and share work across a game's functions. So does the copy,
+// which no write of the kernel's can change.
 template <class Kernel>
-[[gnu::flatten]] void run_rows(const Kernel kernel, int64_t begin, int64_t end) {
+[[gnu::flatten, gnu::noinline]] void run_rows(const void* bytes, int64_t begin, int64_t end) {
+  const Kernel kernel = *static_cast<const Kernel*>(bytes);
   for (int64_t row = begin; row < end; ++row) kernel(row);
 }
 
@@ -38,17 +39,17 @@ template <class Kernel>
 /// Runs `kernel` on every row. `grain` is the least number of rows that is worth a CPU thread.
 template <class Kernel>
 void for_each_row(const Launch& launch, int64_t grain, const Kernel& kernel) {
-  static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel is copied to the GPU as bytes");
-  if (launch.on_gpu) {
 #ifdef __CUDACC__
-    detail::launch_rows(kernel, launch.rows, launch.stream);
-    return;
+  static_cast<void>(&detail::DeviceRows<Kernel>::is_registered);
 #else
-    throw std::logic_error("this kernel was compiled without nvcc, and cannot run on a GPU");
-#endif
+  if (launch.on_gpu) {
+    launch_on_gpu(EMP_KERNEL_FILE, kernel, launch.rows, detail::run_rows<Kernel>);
+    return;
   }
-  parallel_ranges(launch.rows, grain,
-                  [&](int64_t begin, int64_t end) { detail::run_rows(kernel, begin, end); });
+  parallel_ranges(launch.rows, grain, [&](int64_t begin, int64_t end) {
+    detail::run_rows<Kernel>(&kernel, begin, end);
+  });
+#endif
 }
 
 }  // namespace emp

@@ -13,7 +13,7 @@ namespace emp {
 
 using at::Tensor;
 
-/// A launch of `rows` rows on the device, and the current stream, of `tensor`.
+/// A launch of `rows` rows on the device of `tensor`.
 Launch launch_on(const Tensor& tensor, int64_t rows);
 
 /// Runs independent pieces of tensor work on the device of `tensor`: side by side on CPU threads,
