@@ -127,7 +127,7 @@ std::string step_table(at::Device device) {
     Config config = Config::read(find_config(name));
     config.set(fmt::format("profile={}", profile));
     const Experiment experiment = Experiment::from(config);
-    check_device(experiment.game, experiment.emp.network, device);
+    check_device(experiment.game, experiment.emp.network, device, experiment.emp.training.loop);
     const std::vector<double> seconds =
         race(device, {training(experiment, Backend::fused, steps, device),
                       training(experiment, Backend::reference, steps, device)});
