@@ -2,54 +2,22 @@
 
 #include "nets/fused_block.hpp"
 
-#include <barrier>
-#include <thread>
-
 #include <ATen/ops/full.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "nets/backends.hpp"
+#include "stand_in/blocks.hpp"
 #include "support/support.hpp"
 
 namespace emp::fused::gpu {
 namespace {
 
-constexpr int a100_bytes = 163 << 10;
+constexpr int a100_bytes = stand_in::a100_shared_bytes;
 constexpr int h100_bytes = 227 << 10;
 constexpr int laptop_bytes = 99 << 10;
 
-struct HostThread {
-  int index;
-  int count;
-  int block;
-  std::barrier<>* barrier;
-
-  void synchronise() const { barrier->arrive_and_wait(); }
-};
-
 /// Memory starts as NaN, so that reading a cell too early spoils the result.
 Tensor poisoned(at::IntArrayRef sizes) { return at::full(sizes, NAN, at::kFloat); }
-
-void emulate(const Job& job) {
-  constexpr int threads = 7;
-  constexpr int guard = 1024;
-  for (int block = 0; block < job.blocks; ++block) {
-    const Tensor memory = poisoned(job.shared.size() + guard);
-    std::barrier barrier(threads);
-    with_constants_of(job, [&]<int Width, bool HoldsWeights> {
-      std::vector<std::jthread> team;
-      team.reserve(threads);
-      for (int index = 0; index < threads; ++index) {
-        team.emplace_back([&, index] {
-          const Block<Width, HoldsWeights, HostThread> kernel(
-              job, {index, threads, block, &barrier}, memory.data_ptr<float>());
-          job.shared.is_backward ? kernel.backward() : kernel.forward();
-        });
-      }
-    });
-    ASSERT_TRUE(memory.slice(0, -guard).isnan().all().item<bool>()) << "a write past shared memory";
-  }
-}
 
 void expect_blocks_agree(const MlpShape& shape, int64_t rows, int shared_bytes) {
   SCOPED_TRACE(testing::Message() << shape.inputs << "-" << shape.depth << "x" << shape.width
@@ -60,11 +28,12 @@ void expect_blocks_agree(const MlpShape& shape, int64_t rows, int shared_bytes) 
   const Tensor packed = pack_weights(shape, network.parameters());
   const Pass<float> pass{shape, packed.data_ptr<float>(), rows, inputs.data_ptr<float>()};
   constexpr int multiprocessors = 2;
+  constexpr int threads = 7;
 
   Job forward = plan(pass, false, shared_bytes, multiprocessors);
   const Tensor jets = poisoned({rows + 1, 1 + shape.inputs});
   forward.jets = jets.data_ptr<float>();
-  emulate(forward);
+  stand_in::run_blocks(forward, threads);
   const Tensor expected = network.jets(inputs);
   EXPECT_TRUE(is_close(jets.slice(0, 0, rows), expected, 2e-5));
   EXPECT_TRUE(jets[rows].isnan().all().item<bool>()) << "a write past the last row";
@@ -73,7 +42,7 @@ void expect_blocks_agree(const MlpShape& shape, int64_t rows, int shared_bytes) 
   const Tensor sums = poisoned({backward.blocks, whole_vectors(shape.num_parameters())});
   backward.cotangents = cotangents.data_ptr<float>();
   backward.gradients = rows_of<float>(sums);
-  emulate(backward);
+  stand_in::run_blocks(backward, threads);
   const Tensor gradient = poisoned(shape.num_parameters());
   unpack_gradient({}, shape, network.parameters().data_ptr<float>(),
                   {backward.blocks, backward.gradients}, gradient.data_ptr<float>());

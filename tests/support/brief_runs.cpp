@@ -1,6 +1,9 @@
 #include "support/brief_runs.hpp"
 
+#include <cmath>
 #include <map>
+
+#include <ATen/TensorOperators.h>
 
 #include "emp/run/experiment.hpp"
 #include "emp/run/zero_sum/experiment.hpp"
@@ -61,6 +64,38 @@ NamedTensors train(const Config& config, Checkpoint& checkpoint, at::Device devi
   const auto learner = Experiment::unchecked(config).make_learner(checkpoint, device);
   learner->train();
   return learner->tensors().weights;
+}
+
+testing::AssertionResult learns_as_on_the_cpu(const std::string& method, at::Device device) {
+  constexpr double tolerance = 0.02;
+  const auto weights_after = [&](at::Device on, const std::string& rate) {
+    // Enough steps to replay each refresh but EPIML's, at a rate that falls from the first.
+    Overrides overrides{
+        "training={steps: 18, warmup_steps: 0, final_learning_rate: 0, learning_rate: " + rate +
+        "}"};
+    if (method == "emp")
+      overrides.push_back("refinement={steps: 15, correction_steps: 15, learning_rate: " + rate +
+                          "}");
+    if (method.starts_with("saldg"))
+      overrides.push_back(
+          "saldg={refit_steps: 6, adam_steps: 6, feedback_steps: 6, adam_rate: " + rate + "}");
+    Checkpoint none;
+    return train(brief_config(method, overrides), none, on);
+  };
+  const NamedTensors untrained = weights_after(at::kCPU, "1e-20");
+  const NamedTensors found = weights_after(device, "1e-3");
+  int compared = 0;
+  for (const auto& [name, expected] : weights_after(at::kCPU, "1e-3")) {
+    if (!name.ends_with("weight") && !name.ends_with("points")) continue;
+    const auto change = (expected - untrained.at(name)).norm().item<double>();
+    const double error = (found.at(name).cpu() - expected).norm().item<double>() / change;
+    if (std::isnan(error) || error > tolerance) {
+      return testing::AssertionFailure()
+             << name << " is off by " << error << " of its change, which is " << change;
+    }
+    ++compared;
+  }
+  return testing::AssertionResult(compared > 0) << compared << " matrices agree";
 }
 
 }  // namespace emp
