@@ -6,14 +6,11 @@
 
 # shellcheck source=scripts/lib/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+# shellcheck source=scripts/lib/toolchain.sh
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
-# Whether there is a GPU of compute capability 8.0 or more, under a driver that runs CUDA 12.
-has_suitable_gpu() {
-  nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null |
-    awk -F, '$1 + 0 >= 525 && $2 + 0 >= 8 { found = 1 } END { exit !found }'
-}
-
-toolchain=${EMP_BUILD:-$(has_suitable_gpu && echo cuda || echo cpu)}
+# The arguments are those of the script that sources this one.
+toolchain=$(toolchain_for "$@")
 case $toolchain in
   cpu | cuda) prefix=$(ensure_environment build "$toolchain") && plots=$(ensure_environment plots) || exit ;;
   kit) prefix=$root/build/kit plots=$root/build/kit ;;
@@ -26,9 +23,17 @@ build_path=$prefix/bin:$PATH
 configure() {
   local options=()
   if [[ $toolchain == kit ]]; then
-    [[ -d $prefix ]] || die "there is no kit. Run 'scripts/gpu_check --pack' on a machine with a network."
-    options+=(-DCMAKE_PREFIX_PATH="$prefix;$(python3 -c 'import torch; print(torch.utils.cmake_prefix_path)')"
-      -DEMP_CUDA="$(python3 -c 'import torch; print(torch.version.cuda is not None)')"
+    [[ -e $prefix.tar.gz ]] || die "there is no kit. Run 'scripts/gpu_check --pack' on a machine with a network."
+    mkdir -p "$prefix"
+    tar xzf "$prefix.tar.gz" -C "$prefix"
+    local torch=${EMP_TORCH:-$(python3 -c 'import torch; print(torch.__path__[0])')}
+    [[ -n $torch ]] || die "the kit needs PyTorch, or the folder of a LibTorch in EMP_TORCH"
+    if [[ -e $torch/lib/libtorch_cuda.so ]]; then
+      local nvcc
+      nvcc=$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)
+      options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc")
+    fi
+    options+=(-DCMAKE_PREFIX_PATH="$prefix;$torch"
       -DCMAKE_CXX_STANDARD_LIBRARIES="\"$prefix/lib/libstdc++.so.6\""
       -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,'$prefix/lib'"
       -DEMP_WARNINGS_AS_ERRORS=OFF)
@@ -41,8 +46,10 @@ configure() {
   if [[ $toolchain == cuda ]]; then
     local toolkit=$prefix/targets/x86_64-linux
     options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$compiler"
+      -DCMAKE_CUDA_COMPILER_LAUNCHER="$prefix/bin/ccache"
       -DCUDAToolkit_ROOT="$toolkit" -DCUDA_TOOLKIT_ROOT_DIR="$toolkit")
   fi
+  [[ -z ${EMP_CUDA_ARCHITECTURES:-} ]] || options+=(-DTORCH_CUDA_ARCH_LIST="$EMP_CUDA_ARCHITECTURES")
   say "configuring in $build"
   cmake -S "$root" -B "$build" -G Ninja "${options[@]}" >"$build/configure.log" 2>&1 ||
     die "configuring failed:"$'\n'"$(cat "$build/configure.log")"
