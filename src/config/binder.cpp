@@ -143,12 +143,17 @@ void Binder::operator()(std::string_view key, bool& value) const {
 void Binder::operator()(std::string_view key, std::span<double> values, Range range) const {
   const std::string path = prefix_ + std::string(key);
   if (const Entry* entry = state_->find(path)) {
-    if (!entry->is_list || entry->items.size() != values.size()) {
+    std::vector<std::string> items = entry->items;
+    // One number is a fixed start. `15,20` is more likely a range without its brackets.
+    const bool is_fixed_start = path.starts_with("game.starts.") && !entry->is_list &&
+                                items.size() == 1 && items[0].find(',') == std::string::npos;
+    if (is_fixed_start) items.assign(values.size(), entry->items[0]);
+    if ((!entry->is_list && !is_fixed_start) || items.size() != values.size()) {
       refuse(key, fmt::format(
                       "must be a list of {} numbers in square brackets, with a point for decimals",
                       values.size()));
     }
-    std::ranges::transform(entry->items, values.begin(), [&](const std::string& text) {
+    std::ranges::transform(items, values.begin(), [&](const std::string& text) {
       return state_->number(path, text, range);
     });
   }

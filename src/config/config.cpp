@@ -1,6 +1,7 @@
 #include "emp/config/config.hpp"
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
+#include "core/pasted_text.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
 #include "emp/core/text.hpp"
@@ -35,6 +37,7 @@ class Flattener {
       std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
       if (documents.size() > 1) fail(documents[1].Mark(), "a config is one YAML document");
       const YAML::Node root = documents.empty() ? YAML::Node() : documents[0];
+      if (key.empty() && documents.empty()) throw InputError(source_ + " is empty");
       if (key.empty() && !root.IsMap()) {
         throw InputError(source_ + ": expected settings of the form 'key: value'");
       }
@@ -72,6 +75,38 @@ class Flattener {
     if (++nodes_ > max_nodes) fail(mark, fmt::format("more than {} values", max_nodes));
   }
 
+  using Child = std::pair<YAML::Node, YAML::Node>;
+
+  /// The map's keys and values, and then those of its merge key `<<` that it does not set itself.
+  std::vector<Child> children_of(const YAML::Node& map, int depth) {
+    if (depth > max_depth) fail(map.Mark(), fmt::format("nested more than {} deep", max_depth));
+    std::vector<Child> children;
+    std::vector<YAML::Node> merged;
+    std::set<std::string> names;
+    for (const auto& child : map) {
+      if (!child.first.IsScalar() || child.first.Scalar().empty())
+        fail(child.first.Mark(), "a key must be a name");
+      if (child.first.Scalar() != "<<") {
+        names.insert(child.first.Scalar());
+        children.emplace_back(child.first, child.second);
+      } else if (child.second.IsSequence()) {
+        for (const YAML::Node& item : child.second) merged.push_back(item);
+      } else {
+        merged.push_back(child.second);
+      }
+    }
+    for (const YAML::Node& other : merged) {
+      count_node(map.Mark());
+      if (!other.IsMap())
+        fail(map.Mark(), "'<<' takes a section, such as *name, or a list of them");
+      for (const Child& child : children_of(other, depth + 1)) {
+        count_node(map.Mark());
+        if (names.insert(child.first.Scalar()).second) children.push_back(child);
+      }
+    }
+    return children;
+  }
+
   void add(const std::string& key, const YAML::Node& node, const YAML::Mark& mark, int depth) {
     count_node(mark);
     if (depth > max_depth) fail(mark, fmt::format("nested more than {} deep", max_depth));
@@ -80,11 +115,9 @@ class Flattener {
            fmt::format("key '{}' is repeated; it was first set on line {}", key, first->second));
     }
     if (node.IsMap()) {
-      for (const auto& child : node) {
-        const std::string name = child.first.IsScalar() ? child.first.Scalar() : "";
-        if (name.empty()) fail(child.first.Mark(), "a key must be a name");
-        add(key.empty() ? name : fmt::format("{}.{}", key, name), child.second, child.first.Mark(),
-            depth + 1);
+      for (const auto& [name, value] : children_of(node, depth)) {
+        add(key.empty() ? name.Scalar() : fmt::format("{}.{}", key, name.Scalar()), value,
+            name.Mark(), depth + 1);
       }
       return;
     }
@@ -110,7 +143,7 @@ class Flattener {
 Config Config::parse(const std::string& yaml, const std::string& source) {
   Config config;
   config.source_ = source;
-  config.entries_ = Flattener(source, true).flatten(yaml, "");
+  config.entries_ = Flattener(source, true).flatten(as_typed(yaml), "");
   return config;
 }
 

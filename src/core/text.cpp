@@ -7,6 +7,18 @@
 #include <vector>
 
 namespace emp {
+namespace {
+
+/// As `lr` and `learn` do `learning_rate`.
+bool abbreviates(std::string_view typed, std::string_view name) {
+  std::string initials;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if (i == 0 || name[i - 1] == '_') initials += name[i];
+  }
+  return (typed.size() > 1 && typed == initials) || (typed.size() > 2 && name.starts_with(typed));
+}
+
+}  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -57,6 +69,11 @@ std::string nearest_name(std::string_view typed, std::span<const std::string> ca
   const auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
     const int whole = edit_distance(name, candidate);
     const int moved = 3 + 2 * edit_distance(last_part(name), last_part(candidate));
+    if (last_part(name) != last_part(candidate) &&
+        abbreviates(last_part(name), last_part(candidate))) {
+      const bool is_in_section = candidate.starts_with(name.substr(0, name.rfind('.') + 1));
+      return std::pair(std::min(whole, is_in_section ? 2 : 4), whole);
+    }
     return std::pair(std::min(whole, moved), whole);
   });
   return nearest == candidates.end() ? std::string() : *nearest;

@@ -1,8 +1,11 @@
 #include "emp/run/choices.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "emp/core/errors.hpp"
 #include "emp/core/text.hpp"
@@ -28,12 +31,53 @@ std::vector<std::string> other_choices(const Config& config, const std::string& 
   return others;
 }
 
+bool have_same_value(const Entry& one, const Entry& other) {
+  return std::ranges::equal(one.items, other.items, [](const std::string& a, const std::string& b) {
+    return lowercase(a) == lowercase(b) || (parse_number(a) && parse_number(a) == parse_number(b));
+  });
+}
+
+/// Names each line of the file that loses to a section of the chosen method or profile.
+///
+/// The shipped configs keep their tuning under `methods.NAME.profiles`, where whoever adds a line
+/// to a copy does not look. So that section may override only its own method's lines.
+void check_overrides(const Config& config, const RunChoices& chosen) {
+  const std::string method = fmt::format("methods.{}.", chosen.method);
+  const std::string profile = fmt::format("profiles.{}.", chosen.profile);
+  const std::array<std::string, 4> sections{"", method, profile, method + profile};
+  std::map<std::string, std::vector<std::string>> spellings;  // Of each setting, the weakest first.
+  for (const std::string& section : sections) {
+    for (const auto& [key, entry] : config.entries()) {
+      if (key.starts_with(section) && !entry.items.empty())
+        spellings[key.substr(section.size())].push_back(key);
+    }
+  }
+  for (const auto& [setting, keys] : spellings) {
+    const auto is_from_command_line = [&](const std::string& key) {
+      return config.find(key)->layer > 0;
+    };
+    if (keys.size() < 2 || setting.starts_with("profiles.") ||
+        std::ranges::any_of(keys, is_from_command_line))
+      continue;
+    const std::string& loser = keys[keys.size() - 2];
+    const Entry& lost = *config.find(loser);
+    const Entry& won = *config.find(keys.back());
+    if (have_same_value(lost, won)) continue;
+    const std::string conflict = fmt::format("{}: '{}' has no effect, because {} sets '{}'",
+                                             lost.origin, loser, won.origin, keys.back());
+    if (keys.back().starts_with(sections.back()) && !loser.starts_with(method))
+      throw InputError(conflict + ". Change the value there, or remove one of the two");
+    spdlog::warn(conflict);
+  }
+}
+
 }  // namespace
 
 std::vector<Variant> variants_of(const Config& config, const std::vector<std::string>& methods) {
   RunChoices chosen{.method = methods.front()};
   Binder{config}("method", chosen.method, methods);
   Binder{config}("profile", chosen.profile, profile_names());
+  check_overrides(config, chosen);
 
   std::vector<Variant> variants;
   const auto add = [&](const Config& source, const std::string& method) {

@@ -1,4 +1,7 @@
+#include <regex>
+
 #include "emp/run/experiment.hpp"
+#include "support/logged.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -35,6 +38,66 @@ TEST(Config, UnknownKeysNameFileLineKeyAndTheNearestValidName) {
   EXPECT_TRUE(
       mentions(error_of([] { Experiment::from(test_config("case1", {"network.widht=3"})); }),
                {"--set", "'network.width'"}));
+}
+
+TEST(Config, AnAbbreviationSuggestsTheWholeName) {
+  EXPECT_TRUE(mentions(refusal("training: {lr: 1e-3}\n"), {"'training.learning_rate'"}));
+  EXPECT_TRUE(mentions(refusal("refinement: {lr: 1e-3}\n"), {"'refinement.learning_rate'"}));
+  EXPECT_TRUE(mentions(refusal("lr: 1e-3\n"), {"'training.learning_rate'"}));
+  EXPECT_TRUE(mentions(refusal("network: {act: sin}\n"), {"'network.activation'"}));
+}
+
+TEST(Config, MergeKeysGiveWhatASectionDoesNotSetItself) {
+  const Experiment experiment = parse(
+      "rollouts: &a {trajectories: 7, every: 3}\n"
+      "refinement:\n  every: 5\n  <<: [*a, {trajectories: 9, cycles: 2}]\n");
+  const Config resolved = Config::parse(experiment.yaml, "resolved");
+  for (const auto& [key, value] : {std::pair{"trajectories", "7"}, {"every", "5"}, {"cycles", "2"}})
+    EXPECT_EQ(resolved.find(std::string("refinement.") + key)->items[0], value);
+  EXPECT_TRUE(mentions(refusal("training: {<<: 3}\n"), {"my.yaml:7", "takes a section"}));
+  EXPECT_TRUE(mentions(refusal("training: &a {<<: *a}\n"), {"nested"}));
+}
+
+TEST(Config, OneNumberIsAFixedStart) {
+  const Box starts = test_game("case1", {"game.starts.d=17"})->info().starts;
+  EXPECT_EQ(starts.lower, std::vector({17.0, 18.0, 17.0, 18.0}));
+  EXPECT_EQ(starts.upper, std::vector({17.0, 25.0, 17.0, 25.0}));
+  for (const std::string setting : {"game.starts.d=15,20", "game.domain.d=17"})
+    EXPECT_TRUE(mentions(error_of([&] { test_game("case1", {setting}); }), {"list of 2 numbers"}));
+}
+
+TEST(Config, PastedTextIsReadAsIfTyped) {
+  const std::string typed = std::string(game_section) + domain_line;
+  for (const std::string& pasted :
+       {"```yaml\n" + typed + "```\n", std::regex_replace(typed, std::regex("\n"), "\r"),
+        std::regex_replace(typed, std::regex(" "), "\u00A0"),
+        std::regex_replace(typed, std::regex("-"), "\u2212")})
+    EXPECT_EQ(Experiment::from(Config::parse(pasted, "pasted")).yaml, parse("").yaml) << pasted;
+}
+
+TEST(Config, ALineThatWouldLoseToAMethodsProfileIsRefusedWithBothLines) {
+  const std::string tuned = "methods: {emp: {profiles: {fast: {training: {steps: 2e4}}}}}\n";
+  EXPECT_TRUE(mentions(refusal(tuned + "training: {steps: 500}\n"),
+                       {"my.yaml:8: 'training.steps'",
+                        "my.yaml:7 sets 'methods.emp.profiles.fast.training.steps'"}));
+  EXPECT_TRUE(mentions(refusal("profiles: {fast: {training: {steps: 500}}}\n" + tuned),
+                       {"my.yaml:7", "my.yaml:8"}));
+  EXPECT_EQ(parse(tuned + "training: {steps: 20000}\n").emp.training.schedule.steps, 20'000);
+  EXPECT_EQ(parse(tuned + "training: {steps: 500}\nprofile: paper").emp.training.schedule.steps,
+            500);
+  EXPECT_TRUE(mentions(warnings_of([] { parse("seed: 1\nprofiles: {fast: {seed: 2}}"); }),
+                       {"my.yaml:7: 'seed' has no effect", "my.yaml:8"}));
+}
+
+TEST(Config, NoLineOfAShippedConfigLosesToAnother) {
+  for (const std::string name : {"case1", "case2", "case3"}) {
+    for (const std::string method : {"emp", "epiml", "ehpinn", "eppo", "maddpg"}) {
+      for (const std::string profile : {"fast", "paper"}) {
+        const Config config = test_config(name, {"method=" + method, "profile=" + profile});
+        EXPECT_EQ(warnings_of([&] { Experiment::unchecked(config); }), "");
+      }
+    }
+  }
 }
 
 TEST(Config, RepeatedKeysAreRefused) {
