@@ -40,12 +40,17 @@ TEST_P(ZeroSumGame, TheBvpSolverMatchesTheClosedForm) {
 }
 
 TEST_P(ZeroSumGame, PlayByTheExactValueEarnsThatValue) {
-  if (!info.has_exact_value) return;
+  // A game without a closed form in its code is played by the one that the tests have.
+  const auto exact_jets = [&](const Tensor& at) {
+    if (info.has_exact_value) return exact_values(game, at);
+    EXPECT_EQ(info.name, "tug");
+    return at::cat(
+        {2 * at.narrow(1, 0, 1), to_tensor(std::vector{2.0, 0.0}).expand({at.size(0), 2})}, 1);
+  };
   const Tensor start = embed(info, experiment.starts());
   const double value = closed_form(info.name, info.start).payoff;
-  EXPECT_NEAR(exact_values(game, start)[0][0].item<double>(), value, 1e-9);
-  const Strategy exact =
-      follow_value(game, [&](const Tensor& at) { return exact_values(game, at); });
+  EXPECT_NEAR(exact_jets(start)[0][0].item<double>(), value, 1e-9);
+  const Strategy exact = follow_value(game, exact_jets);
   EXPECT_NEAR(play(game, {exact, exact}, start, {.period = 0.01}).payoffs.item<double>(), value,
               1e-4);
 

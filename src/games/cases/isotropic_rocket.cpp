@@ -42,10 +42,29 @@ struct IsotropicRocket {
     return norm(x[0], x[1]) - radius;
   }
 
-  std::string start_fault(const Vec<double, 4>& /*x*/) const {
-    return radius > square(speed) / (2 * thrust)
-               ? ""
-               : "the evader can dodge for ever unless game.radius is above speed² / (2 thrust)";
+  std::string start_fault(const Vec<double, 4>& x) const {
+    if (radius <= square(speed) / (2 * thrust))
+      return "the evader can dodge for ever unless game.radius is above speed² / (2 thrust)";
+    return must_swerve(x) ? "on a straight course the evader would be caught as the pursuer first "
+                            "passes, so it must swerve along the capture circle"
+                          : "";
+  }
+
+  /// On an extremal both hold one heading. If that path cuts the capture circle on the way, the
+  /// equilibrium has an arc along the circle, where Pontryagin's smooth conditions do not hold.
+  bool must_swerve(const Vec<double, 4>& x) const {
+    constexpr int samples = 1000;
+    const auto& [dx, dy, vx, vy] = x;
+    const double end = exact_value(as_constants<Plain<double>, 4>(x.items)).value;
+    const double heading = std::atan2(dy - vy * end, dx - vx * end);
+    for (int k = 1; k < samples; ++k) {
+      const double time = end * k / samples;
+      const double lead = speed * time - thrust / 2 * square(time);
+      if (std::hypot(dx - vx * time + lead * std::cos(heading),
+                     dy - vy * time + lead * std::sin(heading)) < radius)
+        return true;
+    }
+    return false;
   }
 
   void draw(auto& canvas, const Vec<double, 4>& x) const {
