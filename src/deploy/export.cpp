@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "deploy/namespace_name.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/core/sources.hpp"
 #include "emp/core/text.hpp"
@@ -156,11 +157,10 @@ std::vector<double> gap_scales(const GameInfo& info, const Config& game) {
 }  // namespace
 
 std::string export_header(const StoredRun& run, const std::string& name) {
-  if (name.size() > 100 || !std::regex_match(name, std::regex("[A-Za-z][A-Za-z0-9_]*")) ||
-      name == "emp" || name == "std") {
-    throw InputError(fmt::format("'{}' cannot name a C++ namespace. Choose another --name", name));
-  }
   const GameInfo& info = run.experiment.game->info();
+  const std::string type = std::regex_replace(c10::demangle(info.type_name),
+                                              std::regex("\\(anonymous namespace\\)::"), "");
+  check_namespace_name(name, type);
   const Config game = Config::parse(info.settings, "game");
   const MlpShape& shape = run.epigraph_networks().cost.networks().front().shape();
   const Box domain = info.wrapped_domain();
@@ -178,9 +178,7 @@ std::string export_header(const StoredRun& run, const std::string& name) {
       arg("depth", shape.depth),
       arg("activation", activation_names.at(static_cast<std::size_t>(shape.activation))),
       arg("adaptive", shape.adaptive_slope), arg("settings", game_settings(game)),
-      arg("arrays", arrays), arg("num_states", info.num_states()),
-      arg("type", std::regex_replace(c10::demangle(info.type_name),
-                                     std::regex("\\(anonymous namespace\\)::"), "")),
+      arg("arrays", arrays), arg("num_states", info.num_states()), arg("type", type),
       arg("horizon", info.horizon), arg("lowest", list(info.controls.lower)),
       arg("highest", list(info.controls.upper)), arg("scales", list(gap_scales(info, game))),
       arg("lower", list(domain.lower)), arg("upper", list(domain.upper)), arg("cost", cost),
