@@ -11,6 +11,7 @@
 
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
+#include "learners/stop_signal.hpp"
 
 namespace emp {
 
@@ -30,6 +31,8 @@ Tensor pack(const TrainingLog& log) {
 }
 
 }  // namespace
+
+bool is_stop_pending() { return pending_signal != 0; }
 
 Checkpoint::Checkpoint(std::filesystem::path file, std::string config, double seconds_between_saves)
     : file_(std::move(file)),

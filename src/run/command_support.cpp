@@ -7,10 +7,20 @@
 #include "emp/core/errors.hpp"
 #include "emp/core/files.hpp"
 #include "emp/core/text.hpp"
+#include "emp/games/fingerprint.hpp"
+#include "emp/run/model_file.hpp"
 
 namespace emp {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+int exit_status(const Verdict& verdict) {
+  return verdict.status() == Verdict::Status::failed ? failed_run : 0;
+}
+
+}  // namespace
 
 Config read_config(const fs::path& file, const CommandOptions& options) {
   const Config as_written = Config::read(file);
@@ -36,27 +46,44 @@ Config read_config(const CommandOptions& options) {
   if (!options.config.empty()) return read_config(find_config(options.config), options);
   if (options.resume.empty() || options.resume == "auto")
     throw InputError("--config is required, unless --resume names a run");
-  return read_config(fs::path(options.resume) / "config.yaml", options);
+  const fs::path file = fs::path(options.resume) / "config.yaml";
+  if (!fs::exists(file) || fs::is_empty(file)) {
+    throw InputError(fmt::format(
+        "{0} holds no run to resume: its config.yaml is missing or empty. To start one there, give "
+        "--config with --out {0} --resume auto",
+        options.resume));
+  }
+  return read_config(file, options);
 }
 
-TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices) {
+TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices,
+                                    const std::string& app) {
   const std::string name = fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
                                        choices.method, choices.profile, choices.seed);
-  return {options.out, fs::path("runs") / name, options.resume, choices.yaml};
+  return {options.out, fs::path("runs") / name, options.resume, choices.yaml, app};
 }
 
-Reply already_finished(const TrainingFolder& folder) {
+Reply already_finished(const TrainingFolder& folder, const Verdict& verdict) {
+  if (fs::exists(folder.model())) check_game_of_model(folder.model());
   folder.tidy();
-  return {fmt::format("{} is finished, so there is nothing to do.\n", folder.path().string())};
+  const std::string note = folder.path().string() + " is finished, so there is nothing to do.";
+  if (verdict.reasons.empty()) return {note + "\n"};
+  return {Summary{.title = note, .verdict = verdict}.text(), exit_status(verdict)};
 }
 
 TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Json& metrics,
                      const std::function<void(Checkpoint&)>& train) {
+  Checkpoint checkpoint(folder.checkpoint(), choices.yaml, choices.checkpoint_seconds);
+  const Fingerprint fingerprint(choices.yaml, folder.checkpoint());
+  fingerprint.check(checkpoint.recall("fingerprint"));
+  checkpoint.keep("fingerprint", fingerprint.responses());
   spdlog::info("{} {}", fs::exists(folder.checkpoint()) ? "resuming" : "training into",
                folder.path().string());
-  Checkpoint checkpoint(folder.checkpoint(), choices.yaml, choices.checkpoint_seconds);
   try {
     train(checkpoint);
+  } catch (const Interrupted& stop) {
+    write_file(folder.path() / "log.csv", to_csv(checkpoint.log));
+    throw Interrupted(stop.signal, "interrupted. Continue with " + folder.resume_command());
   } catch (...) {
     write_file(folder.path() / "log.csv", to_csv(checkpoint.log));
     throw;
@@ -81,7 +108,7 @@ Reply conclude(const Summary& summary, Json metrics, const fs::path& folder) {
   metrics["verdict"] = summary.verdict.to_json();
   write_json(folder / "metrics.json", metrics);
   return {fmt::format("{}\nResults are in {}\n", summary.text(), folder.string()),
-          summary.verdict.status() == Verdict::Status::failed ? failed_run : 0};
+          exit_status(summary.verdict)};
 }
 
 Verdict stored_verdict(const fs::path& folder) {

@@ -18,11 +18,14 @@ Config read_config(const std::filesystem::path& file, const CommandOptions& opti
 /// That of `--config`, or else of the run that is resumed.
 Config read_config(const CommandOptions& options);
 
-TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices);
-Reply already_finished(const TrainingFolder& folder);
+TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices,
+                                    const std::string& app);
+/// Repeats the run's verdict and exit status. Throws InputError if its game has changed.
+Reply already_finished(const TrainingFolder& folder, const Verdict& verdict);
 
 /// Runs `train` on the folder's checkpoint, and writes `log.csv` whether or not it succeeds.
-/// Returns the log, and adds the time to `metrics`.
+/// Returns the log, and adds the time to `metrics`. Throws InputError if the game has changed since
+/// the checkpoint.
 TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Json& metrics,
                      const std::function<void(Checkpoint&)>& train);
 

@@ -4,8 +4,29 @@
 #include <fmt/format.h>
 
 #include "emp/core/errors.hpp"
+#include "emp/games/fingerprint.hpp"
 
 namespace emp {
+namespace {
+
+constexpr std::string_view fingerprint_prefix = "fingerprint.";
+
+TensorFile open_model(const std::filesystem::path& path) {
+  return {path, "a model of this method for this game", model_format_version};
+}
+
+std::string checked_game(const TensorFile& model, const std::filesystem::path& path) {
+  NamedTensors responses;
+  for (const auto& [name, tensor] : model.tensors()) {
+    if (name.starts_with(fingerprint_prefix))
+      responses[name.substr(fingerprint_prefix.size())] = tensor;
+  }
+  const Fingerprint now(model.text("game"), path);
+  now.check(responses);
+  return now.settings();
+}
+
+}  // namespace
 
 void save_model(const std::filesystem::path& path, const Signature& game,
                 const ModelTensors& model) {
@@ -13,11 +34,19 @@ void save_model(const std::filesystem::path& path, const Signature& game,
   tensors.insert(model.settings.begin(), model.settings.end());
   tensors["format_version"] = at::scalar_tensor(model_format_version, at::kLong);
   tensors["game"] = text_to_tensor(game.settings);
+  const Fingerprint fingerprint(game.settings, path);
+  for (const auto& [name, response] : fingerprint.responses())
+    tensors[std::string(fingerprint_prefix) + name] = response;
   save_tensors(path, tensors);
 }
 
+std::string check_game_of_model(const std::filesystem::path& path) {
+  return checked_game(open_model(path), path);
+}
+
 std::string load_model(const std::filesystem::path& path, const ModelTensors& model) {
-  const TensorFile stored(path, "a model of this method for this game", model_format_version);
+  const TensorFile stored = open_model(path);
+  std::string game = checked_game(stored, path);
   for (const auto& [key, value] : model.settings) {
     if (!stored.entry(key, value.scalar_type()).equal(value))
       throw InputError(fmt::format("{} was trained with another '{}' than the config gives",
@@ -37,7 +66,7 @@ std::string load_model(const std::filesystem::path& path, const ModelTensors& mo
       throw InputError(
           fmt::format("{} and the config differ in whether the game is symmetric", path.string()));
   }
-  return stored.text("game");
+  return game;
 }
 
 }  // namespace emp

@@ -1,10 +1,12 @@
 #include "emp/run/output_folder.hpp"
 
+#include <algorithm>
 #include <cerrno>
-#include <cstdio>
+#include <random>
 #include <regex>
 #include <span>
 #include <system_error>
+#include <utility>
 
 #include <c10/util/ScopeExit.h>
 #include <fcntl.h>
@@ -22,20 +24,43 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Creating the first file exclusively is what decides between commands that race for a folder.
-bool try_claim(const fs::path& folder, const std::string& file) {
+/// What a kill leaves of a file that `write_file` was writing.
+bool is_half_written(const fs::path& file) {
+  static const std::regex pattern(R"(.*\.[0-9a-f]{8}\.part)");
+  return std::regex_match(file.filename().string(), pattern);
+}
+
+bool is_free(const fs::path& folder) {
   std::error_code error;
-  if (fs::exists(folder, error) &&
-      !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
-    return false;
-  fs::create_directories(folder, error);
-  if (!error) {
-    if (std::FILE* claim = std::fopen((folder / file).c_str(), "wx"))
-      return std::fclose(claim) == 0;
-    if (errno == EEXIST) return false;
-    error.assign(errno, std::generic_category());
+  return !fs::exists(folder, error) ||
+         (fs::is_directory(folder, error) &&
+          std::all_of(fs::directory_iterator(folder, error), {}, is_half_written));
+}
+
+/// The first file appears whole or not at all, and linking it decides between commands that race
+/// for the folder.
+bool try_claim(const fs::path& folder, const std::string& file, const std::string& content) {
+  if (!is_free(folder)) return false;
+  const fs::path draft = folder / fmt::format("{}.{:08x}.part", file, std::random_device()());
+  std::error_code error;
+  const auto clean_up = c10::make_scope_exit([&] { fs::remove(draft, error); });
+  try {
+    fs::create_directories(folder);
+    write_file(draft, content);
+    fs::create_hard_link(draft, folder / file, error);
+    if (!error) return true;
+    fs::copy_file(draft, folder / file);  // Some file systems have no links. This is exclusive too.
+    return true;
+  } catch (const std::system_error& failure) {
+    if (failure.code() == std::errc::file_exists) return false;
+    throw InputError(
+        fmt::format("cannot write to {}: {}", folder.string(), failure.code().message()));
   }
-  throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.message()));
+}
+
+std::string folder_is_taken(const fs::path& folder) {
+  return folder.string() +
+         " already exists, and results are never overwritten. Choose another --out, or remove it";
 }
 
 }  // namespace
@@ -43,26 +68,23 @@ bool try_claim(const fs::path& folder, const std::string& file) {
 fs::path claim_output_folder(const fs::path& chosen, const fs::path& fallback,
                              const std::string& content, const std::string& file) {
   fs::path folder = chosen.empty() ? fallback : chosen;
-  for (int number = 2; !try_claim(folder, file); ++number) {
-    if (!chosen.empty()) {
-      throw InputError(
-          fmt::format("{} already exists, and results are never overwritten. Choose another --out, "
-                      "or --resume it",
-                      chosen.string()));
-    }
+  for (int number = 2; !try_claim(folder, file, content); ++number) {
+    if (!chosen.empty()) throw InputError(folder_is_taken(chosen));
     folder = fmt::format("{}-{}", fallback.string(), number);
   }
-  write_file(folder / file, content);
   return folder;
 }
 
 TrainingFolder::TrainingFolder(const fs::path& chosen, const fs::path& fallback,
-                               const std::string& resume, const std::string& config_yaml) {
+                               const std::string& resume, const std::string& config_yaml,
+                               std::string app)
+    : path_(chosen.empty() ? fallback : chosen), app_(std::move(app)) {
   if (resume.empty()) {
+    if (std::error_code ignored; !chosen.empty() && fs::exists(checkpoint(), ignored))
+      throw InputError(folder_is_taken(chosen) + ". To continue its run, use " + resume_command());
     path_ = claim_output_folder(chosen, fallback, config_yaml);
   } else if (resume == "auto") {
-    path_ = chosen.empty() ? fallback : chosen;
-    try_claim(path_, "config.yaml");
+    try_claim(path_, "config.yaml", config_yaml);
   } else if (chosen.empty()) {
     path_ = resume;
   } else {
@@ -78,7 +100,7 @@ TrainingFolder::TrainingFolder(const fs::path& chosen, const fs::path& fallback,
   if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw InputError(path_.string() + " is being trained by another process");
 
-  if (fs::is_empty(config)) write_file(config, config_yaml);  // It is claimed, and no more.
+  if (fs::is_empty(config)) write_file(config, config_yaml);  // Claimed where there are no links.
   const std::vector<std::string> changes = Config::read(config).differences(
       Config::parse(config_yaml, "config"), /*counts_new_keys=*/false);
   if (!changes.empty()) {
@@ -86,17 +108,21 @@ TrainingFolder::TrainingFolder(const fs::path& chosen, const fs::path& fallback,
         "{} is a run with other settings ({}), so it cannot be resumed with these", path_.string(),
         fmt::join(std::span(changes).first(std::min<std::size_t>(changes.size(), 5)), ", ")));
   }
+  if (!is_finished() && fs::exists(model()) && !fs::exists(checkpoint())) {
+    throw InputError(fmt::format(
+        "{} has a model.pt but no checkpoint.pt, so training would start from step 0 and replace "
+        "that model. Train into another --out, or remove model.pt first",
+        path_.string()));
+  }
   unlock.release();
 }
 
 TrainingFolder::~TrainingFolder() { close(lock_); }
 
 void TrainingFolder::tidy() const {
-  static const std::regex half_written(R"(.*\.[0-9a-f]{8}\.part)");
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(path_)) {
-    if (file == checkpoint() || std::regex_match(file.filename().string(), half_written))
-      fs::remove(file, ignored);
+    if (file == checkpoint() || is_half_written(file)) fs::remove(file, ignored);
   }
 }
 

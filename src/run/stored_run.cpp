@@ -11,6 +11,12 @@ namespace emp {
 
 StoredRun StoredRun::load(const std::filesystem::path& folder, const Experiment& experiment,
                           at::Device device) {
+  if (!std::filesystem::exists(folder / "model.pt")) {
+    throw InputError(
+        fmt::format("{0} has no model.pt. If its training was cut short, finish it with "
+                    "emp_train --resume {0}",
+                    folder.string()));
+  }
   Checkpoint none;
   const std::unique_ptr<Learner> learner = experiment.make_learner(none, device);
   const Config trained_on =

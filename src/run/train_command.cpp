@@ -11,19 +11,22 @@ Reply train_run(const CommandOptions& options) {
   const Experiment experiment = read_experiment(read_config(options));
   const GameInfo& info = experiment.game->info();
   const at::Device device = training_device(options.device, experiment);
-  const TrainingFolder folder = open_training_folder(options, experiment);
-  if (folder.is_finished()) return already_finished(folder);
+  const TrainingFolder folder = open_training_folder(options, experiment, "emp_train");
+  if (folder.is_finished()) return already_finished(folder, stored_verdict(folder.path()));
 
   Json metrics = describe_run(info.name, experiment, device);
   metrics["opponent"] = "self";
   std::shared_ptr<const Policy> policy;
+  ModelTensors model;
   const TrainingLog log = train_in(folder, experiment, metrics, [&](Checkpoint& checkpoint) {
     const std::unique_ptr<Learner> learner = experiment.make_learner(checkpoint, device);
     learner->train();
-    save_model(folder.path() / "model.pt", info, learner->tensors());
+    model = learner->tensors();
     metrics.update(learner->summary());
     policy = learner->policy();
   });
+  save_model(folder.model(), info,
+             model);  // Only now, or a kill could leave it without a checkpoint.
   Reply reply = score(experiment, *policy, {}, {.noise = experiment.evaluation.noise}, log,
                       std::move(metrics), folder.path());
   folder.tidy();

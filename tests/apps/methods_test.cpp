@@ -74,13 +74,14 @@ TEST_F(Apps, SaldgSolvesAFileOfStartsAndFitsAPolicy) {
       run("saldg_train --config lady_in_the_lake --starts starts.csv --set saldg.feedback_steps=20 "
           "--set evaluation.starts=4 --out a");
   ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_TRUE(mentions(result.out, {"Verdict: doubtful", "feedback policy", "refuses 1 of 3"}));
   EXPECT_TRUE(mentions(read("a/solutions.csv"),
                        {"\n0,converged,", "\n1,infeasible,", "going back", "\n2,converged,"}));
   EXPECT_TRUE(mentions(result.out, {"2 of 3", "player 2 against deviating", "heading_2"}));
   EXPECT_TRUE(mentions(run("saldg_train --resume a").out, {"nothing to do"}));
   EXPECT_EQ(run("saldg_train --config lady_in_the_lake --method td3 --set training.steps=5 --out b")
                 .status,
-            0);
+            1);
   EXPECT_TRUE(metrics("b")["payoff_error"].is_number());
 }
 

@@ -14,9 +14,12 @@ inline constexpr int model_format_version = 1;
 void save_model(const std::filesystem::path& path, const Signature& game,
                 const ModelTensors& model);
 
-/// Fills the weights of `model`, which must have the stored shape, and returns the settings of the
-/// game that they were trained on. Throws InputError for a file that is damaged, foreign or of a
-/// newer format.
+/// Throws InputError if the game's code no longer behaves as it did for this model. Returns the
+/// settings of the game that the model was trained on, with any key that it has gained since.
+std::string check_game_of_model(const std::filesystem::path& path);
+
+/// The same, and fills the weights of `model`, which must have the stored shape. Throws InputError
+/// for a file that is damaged, foreign or of a newer format.
 std::string load_model(const std::filesystem::path& path, const ModelTensors& model);
 
 }  // namespace emp

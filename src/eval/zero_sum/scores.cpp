@@ -5,6 +5,7 @@
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
 
+#include "emp/eval/zero_sum/verdict.hpp"
 #include "emp/games/batched.hpp"
 #include "eval/statistics.hpp"
 
@@ -27,6 +28,16 @@ Json control_errors(const GameInfo& info, const Tensor& played, const Tensor& op
     }
   }
   return errors;
+}
+
+/// The larger of the payoff's and the final time's errors, as shares of the truth's.
+double relative_error(const Game& game, const Path& path, const Path& truth) {
+  // A payoff may happen to be near zero, so its change along the path sets a least size.
+  const Tensor payoffs = values_of(ends(game, truth.points)).select(1, -1);
+  const double size =
+      std::max({std::abs(truth.payoff), (payoffs.max() - payoffs.min()).item<double>() / 10, 1e-9});
+  return std::max(std::abs(path.payoff - truth.payoff) / size,
+                  std::abs(path.final_time / truth.final_time - 1));
 }
 
 /// `losses` are what the policy gives away against the game's value.
@@ -62,6 +73,7 @@ Json score_path(const Game& game, const Path& path, const Path& truth) {
       score["final_time_error"] = std::abs(path.final_time - truth.final_time);
       score["payoff_error"] = std::abs(path.payoff - truth.payoff);
       score["path_error"] = offsets.norm(2, 1).max().item<double>();
+      score["relative_error"] = relative_error(game, path, truth);
     }
   }
   score.update(
@@ -90,6 +102,8 @@ Json summarise(const GameInfo& info, const std::vector<Json>& scores) {
   }
   for (const std::string name : error_names)
     summary[name] = column(name).size(0) > 0 ? Json(column(name).max().item<double>()) : Json();
+  summary["inexact"] = count(~(column("relative_error") <= error_limits.doubtful));
+  summary["far_off"] = count(~(column("relative_error") <= error_limits.failed));
   summary["diagnostics"] = Json::object();
   for (const std::string& name : info.diagnostic_names)
     summary["diagnostics"][name] = average(column(name));
@@ -117,6 +131,7 @@ Json score_feedback(const Game& game, const Strategy& policy, const EvaluationSe
 
   const Tensor starts = at::stack(states).select(1, 0);
   const Tensor values = to_tensor(payoffs);
+  score["mean_value"] = average(values.abs());
   const Plays alone = play(game, {policy, policy}, starts, settings.timing);
   score["losses"]["self_play"] = describe((alone.payoffs - values).abs(), alone);
   const auto meet = [&](const std::string& name, const Strategy& opponent, bool counts_gains) {

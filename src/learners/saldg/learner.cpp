@@ -7,12 +7,10 @@
 #include "learners/saldg/control_networks.hpp"
 #include "learners/saldg/feedback.hpp"
 #include "learners/saldg/marquardt.hpp"
+#include "learners/saldg/solve_each.hpp"
 
 namespace emp::zero_sum {
 namespace {
-
-/// Starts between checkpoints.
-constexpr int64_t starts_a_part = 64;
 
 int64_t total_steps(const Task& task, const SaldgSettings& settings) {
   const bool is_learned = settings.controls == Controls::learned;
@@ -29,9 +27,9 @@ std::vector<Path> solve_all(const Task& task, const Conditions& conditions, int 
                             Checkpoint& checkpoint) {
   const int64_t count = task.starts.size(0);
   const auto random = [&](int64_t i) { return RandomStream(Purpose::restarts, task.seed).fork(i); };
-  std::vector<Path> paths;
-  paths.reserve(count);
   if (conditions.settings.fit == Fit::adam) {
+    std::vector<Path> paths;
+    paths.reserve(count);
     for (int64_t i = 0; i < count; ++i)
       paths.push_back(fit_by_adam(conditions, task.starts[i], random(i), trainer));
     return paths;
@@ -39,29 +37,13 @@ std::vector<Path> solve_all(const Task& task, const Conditions& conditions, int 
 
   const SerialTorch serial_torch;
   const MarquardtFit fit(conditions, task.device);
-  Progress progress("solving", count);
-  for (int64_t first = 0; first < count; first += starts_a_part) {
-    const auto solve_part = [&] {
-      std::vector<Path> part(std::min(starts_a_part, count - first));
-      const auto solve_one = [&](int64_t k) {
-        const int64_t i = first + k;
-        if (!earlier.empty() && earlier[i].has_converged())
-          part[k] = fit.polish(task.starts[i], earlier[i]);
-        if (!part[k].has_converged()) part[k] = fit.solve(task.starts[i], random(i));
-        progress.advance();
-      };
-      if (task.device.is_cpu()) {
-        parallel_jobs(std::ssize(part), solve_one);
-      } else {
-        for (int64_t k = 0; k < std::ssize(part); ++k) solve_one(k);
-      }
-      return to_tensors(part);
-    };
-    std::ranges::move(
-        to_paths(checkpoint.remember(fmt::format("paths{}.{}", round, first), solve_part)),
-        std::back_inserter(paths));
-  }
-  return paths;
+  const auto solve_one = [&](int64_t i) {
+    if (!earlier.empty() && earlier[i].has_converged()) {
+      if (Path path = fit.polish(task.starts[i], earlier[i]); path.has_converged()) return path;
+    }
+    return fit.solve(task.starts[i], random(i));
+  };
+  return solve_each(count, solve_one, task.device, checkpoint, fmt::format("paths{}", round));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "emp/core/device.hpp"
 #include "emp/core/errors.hpp"
+#include "emp/eval/zero_sum/verdict.hpp"
 #include "emp/games/batched.hpp"
 #include "emp/report/reports.hpp"
 #include "emp/run/device_choice.hpp"
@@ -13,6 +14,7 @@
 #include "emp/run/zero_sum/experiment.hpp"
 #include "run/command_support.hpp"
 #include "run/zero_sum/results.hpp"
+#include "run/zero_sum/summary.hpp"
 
 namespace emp {
 namespace zero_sum {
@@ -89,29 +91,34 @@ Reply score_paths(const Experiment& experiment, const Starts& starts, const Lear
     scores.back()["reason"] = starts.faults[i];
     if (scores.back().contains("payoff")) tracks[i] = track_of(game.info(), paths[i]);
   }
+  metrics["has_ground_truth"] = is_scored;
   metrics.update(summarise(game.info(), scores));
   if (learned.feedback && is_scored)
     metrics["feedback"] =
         score_feedback(game, learned.feedback, experiment.evaluation, experiment.bvp);
 
-  const std::string table = results_table(metrics);
+  const Summary summary = summary_of(metrics);
   write_solutions(folder / "solutions.csv", game.info(), scores);
   write_trajectories(folder / "trajectories.csv", game.info(), std::ssize(tracks),
                      [&](int64_t i) { return tracks[i].empty() ? Tensor() : tracks[i].table(); });
-  Page page =
-      report_paths({.title = game.info().name, .notes = {table}}, log, game.info(), tracks, truths);
+  Page page = report_paths(summary, log, game.info(), tracks, truths);
   if (!tracks.front().empty()) add_diagnostics(page, game, paths.front());
   page.write(folder / "report.html");
-  write_json(folder / "metrics.json", metrics);
+  return conclude(summary, std::move(metrics), folder);
+}
 
-  // Play that times out is a learner's true result. A fit that fails has none.
-  const auto failures = std::ranges::count_if(learned.paths, [](const Path& path) {
-    return !path.has_converged() && path.status != PathStatus::timed_out;
-  });
-  if (failures > 0)
-    spdlog::error("no equilibrium was found from {} of {} starts", failures, learned.paths.size());
-  return {fmt::format("{}\nResults are in {}\n", table, folder.string()),
-          failures > 0 ? failed_run : 0};
+/// A run from before verdicts failed if any of its fits did.
+Verdict verdict_of_finished(const fs::path& folder) {
+  const Json metrics = read_json(folder / "metrics.json");
+  Verdict verdict = stored_verdict(folder);
+  if (const int64_t failed = failed_fits(metrics.value("statuses", Json::object()));
+      failed > 0 && !metrics.contains("verdict")) {
+    verdict.add(Verdict::Status::failed,
+                fmt::format("No equilibrium was found from {} of {} starts.", failed,
+                            figure(metrics.value("starts", Json()), 9)),
+                "Train it again into another --out.");
+  }
+  return verdict;
 }
 
 }  // namespace
@@ -131,9 +138,9 @@ Reply train_zero_sum(const CommandOptions& options) {
                                          : read_starts(file, game.info(), zero_sum::max_starts));
   const at::Device device = training_device(options.device, experiment);
 
-  const TrainingFolder folder = open_training_folder(options, experiment);
+  const TrainingFolder folder = open_training_folder(options, experiment, "saldg_train");
   starts.record(folder.path() / "starts.csv");
-  if (folder.is_finished()) return already_finished(folder);
+  if (folder.is_finished()) return already_finished(folder, verdict_of_finished(folder.path()));
 
   Json metrics = describe_run(game.info().name, experiment, device);
   Learned learned;
@@ -145,7 +152,7 @@ Reply train_zero_sum(const CommandOptions& options) {
   ModelTensors model{.weights = learned.weights};
   for (const auto& [name, tensor] : to_tensors(starts.spread(learned.paths)))
     model.weights["paths." + name] = tensor;
-  save_model(folder.path() / "model.pt", game.info(), model);
+  save_model(folder.model(), game.info(), model);
   Reply reply = score_paths(experiment, starts, learned, log, std::move(metrics), folder.path());
   folder.tidy();
   return reply;

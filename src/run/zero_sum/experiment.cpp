@@ -1,5 +1,7 @@
 #include "emp/run/zero_sum/experiment.hpp"
 
+#include "learners/saldg/solve_each.hpp"
+
 namespace emp::zero_sum {
 namespace {
 
@@ -46,7 +48,10 @@ Tensor Experiment::starts() const {
 }
 
 Learned Experiment::learn(const Task& task, Checkpoint& checkpoint) const {
-  if (method == "bvp") return {.paths = solve_bvps(*game, bvp, task.starts)};
+  if (method == "bvp") {
+    const auto solve_one = [&](int64_t i) { return solve_bvp(*game, bvp, task.starts[i]); };
+    return {.paths = solve_each(task.starts.size(0), solve_one, at::kCPU, checkpoint, "paths")};
+  }
   return method == "saldg" ? zero_sum::learn(task, saldg, checkpoint)
                            : zero_sum::learn(task, reinforcement, checkpoint);
 }

@@ -1,52 +1,10 @@
 #include "run/zero_sum/results.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 #include "emp/run/tables.hpp"
-#include "run/text_table.hpp"
 
 namespace emp::zero_sum {
-namespace {
-
-void add_feedback(TextTable& table, const Json& feedback) {
-  table.text += "\n";
-  table.add(fmt::format("Feedback, from {} fresh starts", feedback["starts"].dump()),
-            {"mean", "95th centile", "largest"});
-  if (!feedback.contains("losses")) return;
-  for (const auto& [name, losses] : feedback["losses"].items()) {
-    std::string label = "Payoff lost: " + name;
-    std::ranges::replace(label, '_', ' ');
-    table.add(label, {figure(losses["mean"]), figure(losses["p95"]), figure(losses["max"])});
-  }
-  for (const auto& [name, error] : feedback["control_mae"].items())
-    table.add("Error of " + name, {figure(error)});
-}
-
-}  // namespace
-
-std::string results_table(const Json& metrics) {
-  TextTable table(metrics);
-  const bool is_one = metrics["starts"] == 1;
-  if (is_one) {
-    table.add("Status", {metrics["status"].get<std::string>()});
-    table.add("Final time", {figure(metrics["final_time"], 10)});
-    table.add("Payoff", {figure(metrics["payoff"], 10)});
-  } else {
-    for (const auto& [status, number] : metrics["statuses"].items())
-      table.add("Starts: " + status, {out_of(number, metrics["starts"])});
-  }
-  if (metrics["compared"] != 0) {
-    table.add(is_one ? "Error against the BVP"
-                     : fmt::format("Largest error, on {} starts", metrics["compared"].dump()),
-              {"final time", "payoff", "path"});
-    table.add("", {figure(metrics["final_time_error"]), figure(metrics["payoff_error"]),
-                   figure(metrics["path_error"])});
-  }
-  for (const auto& [name, value] : metrics["diagnostics"].items()) table.add(name, {figure(value)});
-  if (metrics.contains("feedback")) add_feedback(table, metrics["feedback"]);
-  table.add("Training", {figure(metrics["train_seconds"], 3) + " s"});
-  return table.text;
-}
 
 void write_solutions(const std::filesystem::path& file, const GameInfo& info,
                      const std::vector<Json>& scores) {

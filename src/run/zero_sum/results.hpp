@@ -7,9 +7,6 @@
 
 namespace emp::zero_sum {
 
-/// From the content of `metrics.json`.
-std::string results_table(const Json& metrics);
-
 /// A row for each of `scores`.
 void write_solutions(const std::filesystem::path& file, const GameInfo& info,
                      const std::vector<Json>& scores);

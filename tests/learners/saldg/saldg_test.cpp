@@ -1,8 +1,11 @@
+#include <csignal>
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <fmt/format.h>
 
 #include "learners/saldg/curve.hpp"
+#include "learners/saldg/solve_each.hpp"
 #include "support/closed_forms.hpp"
 
 namespace emp::zero_sum {
@@ -68,6 +71,61 @@ TEST(Saldg, SolvesTheOtherGames) {
   }
 }
 
+TEST(Saldg, SolvesTheRocketWhereTheNearestCaptureMisleads) {
+  const Experiment experiment = test_experiment("isotropic_rocket");
+  const Game& game = *experiment.game;
+  // The pursuer barely gains at first, overshoots, and just misses from close by.
+  for (const std::vector<double>& start : std::vector<std::vector<double>>{
+           {0, 1.3, 1.2, 0.512}, {-0.49, -0.1, 0.81, 0.91}, {0.34, -0.05, -0.36, -1.48}}) {
+    const ClosedForm exact = closed_form("isotropic_rocket", start);
+    Checkpoint none;
+    EXPECT_TRUE(matches(game.info(), experiment.learn({game, stack_points({start})}, none).paths[0],
+                        exact, 1e-6))
+        << start[0];
+    EXPECT_TRUE(matches(game.info(), solve_bvp(game, {}, to_tensor(start)), exact, 1e-6))
+        << start[0];
+  }
+}
+
+TEST(Saldg, TheRocketRefusesJustTheStartsWhoseExtremalIsCaughtOnTheWay) {
+  const auto game = test_experiment("isotropic_rocket").game;
+  const Box near_misses{{-0.9, 0.5, -1.4, 0.5}, {-0.4, 0.9, -0.6, 1.4}};
+  int refused = 0;
+  for (int i = 0; i < 200; ++i) {
+    const std::vector<double> start = near_misses.sample(RandomStream(Purpose::checks), i);
+    const ClosedForm exact = closed_form("isotropic_rocket", start);
+    bool is_caught = false;
+    for (int k = 0; k < 1000; ++k) {
+      const std::vector<double> state = exact.state(exact.final_time * k / 1000);
+      is_caught = is_caught || std::hypot(state[0], state[1]) < 0.3;
+    }
+    EXPECT_EQ(static_cast<bool>(mentions(game->start_fault(start), {"swerve"})), is_caught) << i;
+    refused += is_caught ? 1 : 0;
+  }
+  EXPECT_GT(refused, 10);
+  EXPECT_LT(refused, 190);
+}
+
+TEST(Saldg, ASignalWaitsForOneStartAndLosesNone) {
+  const auto file = scratch_folder() / "solve_each.pt";
+  std::vector<int64_t> solved;
+  const auto attempt = [&](int64_t signalled_at) {
+    Checkpoint checkpoint(file, "seed: 0", 1e9);
+    const auto solve_one = [&](int64_t i) {
+      solved.push_back(i);
+      if (i == signalled_at) std::raise(SIGTERM);
+      return Path{.status = PathStatus::diverged, .payoff = static_cast<double>(i), .attempts = 1};
+    };
+    // For any device but the CPU the starts are solved in order.
+    return solve_each(100, solve_one, at::kMeta, checkpoint, "paths");
+  };
+  EXPECT_THROW(attempt(70), Interrupted);
+  EXPECT_EQ(solved.size(), 71);
+  const std::vector<Path> paths = attempt(-1);
+  EXPECT_EQ(solved.size(), 100);
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(paths.at(i).payoff, i);
+}
+
 TEST(Saldg, KeepsThePapersChoicesAsSettings) {
   EXPECT_TRUE(solves(lake, {"saldg.payoff=surrogate"}, 1e-6));
   EXPECT_TRUE(solves(lake, {"saldg.horizon=4"}, 1e-6));
@@ -124,7 +182,21 @@ TEST(Rewards, TheControlBasedOnesAddUpToTheSurrogatePayoff) {
   };
   EXPECT_NEAR(total(false, 1),
               std::cos(game->info().start[1]) - std::cos(plays.payoffs.item<double>()), 1e-8);
-  EXPECT_NEAR(total(true, 0.995), 2.403, 0.005);
+
+  // The swimmer's heuristic reward, written out again, along the closed form's path.
+  constexpr double discount = 0.995;
+  const ClosedForm path = closed_form(lake, game->info().start);
+  const double period = Timing().period;
+  const int periods = count_pieces(path.final_time, period);
+  double expected = std::pow(discount, periods - 1) * 10 * path.payoff;
+  for (int k = 0; k < periods; ++k) {
+    const double end = std::min((k + 1) * period, path.final_time);
+    const std::vector<double> after = path.state(end);
+    const double rate = 0.1 * std::abs(after[1]) - 0.5 * (1 - after[0]) - 0.1;
+    expected +=
+        std::pow(discount, k) * (after[0] - path.state(k * period)[0] + (end - k * period) * rate);
+  }
+  EXPECT_NEAR(total(true, discount), expected / 2, 0.005);
 }
 
 }  // namespace
