@@ -52,6 +52,7 @@ void check_overrides(const Config& config, const RunChoices& chosen) {
         spellings[key.substr(section.size())].push_back(key);
     }
   }
+  std::string refusal;
   for (const auto& [setting, keys] : spellings) {
     const auto is_from_command_line = [&](const std::string& key) {
       return config.find(key)->layer > 0;
@@ -65,10 +66,14 @@ void check_overrides(const Config& config, const RunChoices& chosen) {
     if (have_same_value(lost, won)) continue;
     const std::string conflict = fmt::format("{}: '{}' has no effect, because {} sets '{}'",
                                              lost.origin, loser, won.origin, keys.back());
-    if (keys.back().starts_with(sections.back()) && !loser.starts_with(method))
-      throw InputError(conflict + ". Change the value there, or remove one of the two");
-    spdlog::warn(conflict);
+    if (keys.back().starts_with(sections.back()) && !loser.starts_with(method)) {
+      refusal += conflict + ".\n";
+    } else {
+      spdlog::warn(conflict);
+    }
   }
+  if (!refusal.empty())
+    throw InputError(refusal + "Change the value there, or remove one of the two lines");
 }
 
 }  // namespace
