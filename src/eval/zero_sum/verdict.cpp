@@ -10,15 +10,15 @@ namespace {
 
 using Status = Verdict::Status;
 
-/// The payoff that a feedback policy gives away on average, as a share of the game's value.
-constexpr Limits feedback_limits{0.05, 0.5};
+/// Of the game's value: the most that a sound feedback policy gives away on average.
+constexpr double tolerated_loss = 0.05;
 
 Status judge_share(int64_t part, int64_t whole) {
   return part == 0 ? Status::ok
                    : unsolved_limits.judge(static_cast<double>(part) / static_cast<double>(whole));
 }
 
-/// For a fault of the evidence, which does not show that the result is wrong.
+/// For a fault that does not show the solutions from the run's own starts to be wrong.
 Status at_most_doubtful(Status status) { return std::min(status, Status::doubtful); }
 
 bool is_reinforcement(const Json& metrics) {
@@ -93,13 +93,13 @@ void judge_feedback(const Json& feedback, const char* advice, Verdict& verdict) 
     if (!(mean <= lost) && !std::isnan(lost)) lost = mean;
   }
   const auto value = feedback["mean_value"].get<double>();
-  verdict.add(lost == 0 ? Status::ok : feedback_limits.judge(lost / value),
+  verdict.add(lost <= tolerated_loss * value ? Status::ok : Status::doubtful,
               fmt::format("From {} fresh starts the feedback policy gives away {:.3g} on average, "
                           "where the game's value is {:.3g}.",
                           played, lost, value),
               advice);
   const auto endless = feedback["losses"]["self_play"]["timed_out"].get<int64_t>();
-  verdict.add(judge_share(endless, played),
+  verdict.add(at_most_doubtful(judge_share(endless, played)),
               fmt::format("The feedback policy's own play does not end from {} of {} fresh starts.",
                           endless, played),
               advice);

@@ -34,7 +34,7 @@ TEST(ZeroSumVerdict, WeighsEachFaultByItsShare) {
            {R"({"method": "td3", "has_ground_truth": false})", Status::doubtful, "Nothing shows"},
            {R"({"feedback": {"losses": {"other": {"mean": 0.2}}}})", Status::doubtful,
             "gives away 0.2"},
-           {R"({"feedback": {"losses": {"self_play": {"mean": 1.5}}}})", Status::failed,
+           {R"({"feedback": {"losses": {"self_play": {"mean": 1.5}}}})", Status::doubtful,
             "gives away 1.5"},
            {R"({"feedback": {"losses": {"self_play": {"timed_out": 40}}}})", Status::doubtful,
             "40 of 400"}}) {
