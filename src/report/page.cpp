@@ -1,5 +1,6 @@
 #include "emp/report/page.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -9,27 +10,17 @@
 namespace emp {
 namespace {
 
-constexpr std::string_view head = R"(<!doctype html>
+constexpr std::string_view skeleton = R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-  body { font: 15px system-ui, sans-serif; color: #222; margin: 2em auto; max-width: 1240px; padding: 0 1em; }
-  h1 { font-size: 1.5em; }
-  h2 { font-size: 1.15em; margin-top: 1.6em; border-bottom: 1px solid #ddd; }
-  pre { background: #f6f7f9; padding: 1em; overflow-x: auto; }
-  table { border-collapse: collapse; display: block; overflow-x: auto; }
-  th, td { border-bottom: 1px solid #ddd; padding: 0.3em 0.8em; text-align: left; }
-  figure { display: inline-block; width: min(600px, 100%); height: 420px; margin: 4px; vertical-align: top; }
-</style>
-)";
-
-constexpr std::string_view drawing = R"(<script>
-const config = {responsive: true, displaylogo: false, showSendToCloud: false, toImageButtonOptions: {format: "svg"}};
-Promise.all([...document.querySelectorAll("figure")].map(figure =>
-  Plotly.newPlot(figure, {...JSON.parse(figure.firstChild.textContent), config})
-)).then(() => { document.body.dataset.drawn = true; });
-</script>
+<title>{title}</title>
+<style>{style}</style>
+<h1>{title}</h1>
+{body}
+<script>{plotly}</script>
+<script>{figures}{replay}</script>
+<script>drawReport();</script>
 </html>
 )";
 
@@ -53,13 +44,51 @@ void escape_strings(Json& value) {
   for (Json& item : value) escape_strings(item);
 }
 
+std::string as_script(Json value) {
+  escape_strings(value);
+  return fmt::format(R"(<script type="application/json">{}</script>)",
+                     value.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+/// The cells, and empty ones up to `width`.
+std::string html_cells(std::string_view tag, std::vector<std::string> cells, std::size_t width) {
+  cells.resize(width);
+  std::string html;
+  for (const std::string& cell : cells) html += fmt::format("<{0}>{1}</{0}>", tag, escape(cell));
+  return html;
+}
+
 }  // namespace
 
 Page::Page(const std::string& title) : title_(escape(title)) {}
 
+Page::Page(const Summary& summary) : Page(summary.title) {
+  add_verdict(summary.verdict);
+  for (const std::string& note : summary.notes) add_paragraph(note);
+  if (!summary.tables.empty()) add_heading("Results");
+  for (const Summary::Table& table : summary.tables) add_table(table);
+}
+
+void Page::add_verdict(const Verdict& verdict) {
+  static const std::map<Verdict::Status, std::string_view> meanings{
+      {Verdict::Status::ok, "No check found a fault."},
+      {Verdict::Status::doubtful, "Read why before you rely on these results."},
+      {Verdict::Status::failed, "Do not rely on these results."}};
+  body_ += fmt::format(R"(<section class="verdict {0}"><p><b>Verdict: {0}.</b> {1}</p><ul>)",
+                       name_of(verdict.status()), meanings.at(verdict.status()));
+  for (const Verdict::Reason& reason : verdict.reasons)
+    body_ += fmt::format("<li>{} <i>{}</i></li>", escape(reason.finding), escape(reason.advice));
+  body_ += "</ul></section>\n";
+}
+
 void Page::add_heading(const std::string& text) {
   body_ += fmt::format("<h2>{}</h2>\n", escape(text));
 }
+
+void Page::add_paragraph(const std::string& text) {
+  body_ += fmt::format("<p>{}</p>\n", escape(text));
+}
+
 void Page::add_text(const std::string& text) {
   body_ += fmt::format("<pre>{}</pre>\n", escape(text));
 }
@@ -67,24 +96,42 @@ void Page::add_text(const std::string& text) {
 void Page::add_table(const std::vector<std::vector<std::string>>& rows) {
   body_ += "<table>\n";
   for (const auto& row : rows) {
-    body_ += "<tr>";
-    for (const std::string& cell : row)
-      body_ += fmt::format("<{0}>{1}</{0}>", &row == &rows.front() ? "th" : "td", escape(cell));
-    body_ += "</tr>\n";
+    body_ += fmt::format("<tr>{}</tr>\n",
+                         html_cells(&row == &rows.front() ? "th" : "td", row, row.size()));
   }
   body_ += "</table>\n";
 }
 
-void Page::add_figure(Json figure) {
-  escape_strings(figure);
-  body_ += fmt::format(R"(<figure><script type="application/json">{}</script></figure>)",
-                       figure.dump(-1, ' ', false, Json::error_handler_t::replace));
+void Page::add_table(const Summary::Table& table) {
+  std::size_t width = table.columns.size();
+  for (const Summary::Row& row : table.rows) width = std::max(width, row.cells.size());
+  body_ += fmt::format("<table class=\"summary\">\n<tr><th>{}</th>{}<th></th></tr>\n",
+                       escape(table.title), html_cells("th", table.columns, width));
+  for (const Summary::Row& row : table.rows) {
+    body_ += fmt::format("<tr><td>{}</td>{}<td>{}</td></tr>\n", escape(row.label),
+                         html_cells("td", row.cells, width), escape(row.meaning));
+  }
+  body_ += "</table>\n";
+}
+
+void Page::add_figure(Json figure, const std::string& caption) {
+  body_ += fmt::format("<div class=\"card\"><figure>{}</figure><p>{}</p></div>\n",
+                       as_script(std::move(figure)), escape(caption));
+}
+
+void Page::add_replay(Json timeline, std::vector<Json> figures) {
+  body_ += R"(<section class="replay">)" + as_script(std::move(timeline));
+  for (Json& figure : figures) add_figure(std::move(figure));
+  body_ += "</section>\n";
 }
 
 void Page::write(const std::filesystem::path& file) const {
-  write_file(
-      file, fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n{2}\n<script>{3}</script>\n{4}", head,
-                        title_, body_, read_file(data_folder() / "plotly.min.js", 64), drawing));
+  const auto shipped = [](const char* name) { return read_file(data_folder() / name, 64); };
+  write_file(file, fmt::format(skeleton, fmt::arg("title", title_), fmt::arg("body", body_),
+                               fmt::arg("style", shipped("configs/report/page.css")),
+                               fmt::arg("plotly", shipped("plotly.min.js")),
+                               fmt::arg("figures", shipped("configs/report/figures.js")),
+                               fmt::arg("replay", shipped("configs/report/replay.js"))));
 }
 
 }  // namespace emp

@@ -1,8 +1,10 @@
 // The figures of plays: the game's views, the replay, and states and controls over time.
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
 #include <fmt/format.h>
 
+#include "report/closest_approach.hpp"
 #include "report/figures.hpp"
 
 namespace emp {
@@ -10,30 +12,31 @@ namespace {
 
 constexpr std::array coordinates{"x", "y", "z"};
 
-const char* colour(std::size_t index) {
-  constexpr std::array colours{"#1f77b4", "#ff7f0e", "#2ca02c", "#9467bd", "#8c564b", "#17becf"};
-  return colours.at(index % colours.size());
-}
-
-std::string default_view(const Signature& info) {
-  return info.num_states() == 1
-             ? info.state_names[0] + " over time"
-             : info.state_names[info.num_states() / 2] + " against " + info.state_names[0];
+/// For a game that draws nothing.
+void draw_plane(const Signature& info, Canvas& canvas, double time, const double* state) {
+  const std::string& first = info.state_names[0];
+  if (info.num_states() == 1) {
+    canvas.axes(first + " over time", {"time", first});
+    canvas.point(first + " over time", "play", {time, state[0]});
+    return;
+  }
+  const std::string& second = info.state_names[second_state(info)];
+  const std::string view = second + " against " + first;
+  canvas.axes(view, {first, second});
+  canvas.point(view, "play", {state[0], state[second_state(info)]});
 }
 
 Canvas draw(const Signature& info, const Track& track) {
   Canvas canvas;
   if (track.empty()) return canvas;
-  const Tensor steps = track.controls * (track.times[1] - track.times[0]);
-  const Tensor integrals = steps.cumsum(0) - steps;
+  const Tensor steps = track.controls.slice(0, 0, -1) * track.times.diff().unsqueeze(1);
+  const Tensor integrals = at::cat({steps.new_zeros({1, steps.size(1)}), steps.cumsum(0)});
   for (int64_t k = 0; k < track.times.size(0); ++k) {
     const double* state = rows_of<const double>(track.states)[k];
     if (info.draw) {
       info.draw(canvas, state, rows_of<const double>(integrals)[k]);
-    } else if (info.num_states() == 1) {
-      canvas.point(default_view(info), "play", {*rows_of<const double>(track.times)[k], state[0]});
     } else {
-      canvas.point(default_view(info), "play", {state[0], state[info.num_states() / 2]});
+      draw_plane(info, canvas, *rows_of<const double>(track.times)[k], state);
     }
   }
   return canvas;
@@ -50,131 +53,133 @@ Json trace_of(const Canvas::Line& line, const std::string& name, Json style) {
   return trace;
 }
 
-/// A figure for each view.
-class Views {
- public:
-  void add(const Canvas& canvas, bool is_truth) {
-    for (const auto& [title, view] : canvas.views) {
-      const auto [entry, is_new] = figures.try_emplace(title, empty_figure(title, "", ""));
+/// The view's axes and scenery.
+Json stage_of(const std::string& title, const Canvas::View& view) {
+  const auto label = [&](std::size_t i) {
+    return i < view.axes.size() ? view.axes[i] : coordinates.at(i);
+  };
+  Json figure = empty_figure(title, label(0), label(1));
+  Json& layout = figure["layout"];
+  for (std::size_t i = 0; i < coordinates.size(); ++i)
+    layout["scene"][fmt::format("{}axis", coordinates.at(i))]["title"]["text"] = label(i);
+  layout["meta"]["is_to_scale"] = !view.scenery.empty() || !view.radii.empty();
+  for (const auto& [numbers, line] : view.scenery) {
+    figure["data"].push_back(trace_of(line, "", {{"color", danger_colour}, {"width", 1}}));
+    figure["data"].back()["showlegend"] = false;
+  }
+  return figure;
+}
+
+/// A figure for each view. The first track's lines have a `meta`, by which the scripts find what
+/// moves, and its radius.
+std::map<std::string, Json> view_figures(const Signature& info, const std::vector<Track>& tracks,
+                                         const std::vector<Track>& truths) {
+  std::map<std::string, Json> figures;
+  const auto add = [&](const Track& track, bool is_truth) {
+    for (const auto& [title, view] : draw(info, track).views) {
+      const auto [entry, is_new] = figures.try_emplace(title);
       Json& figure = entry->second;
+      if (is_new) figure = stage_of(title, view);
       for (std::size_t index = 0; const auto& [name, line] : view.lines) {
-        const Json style{{"color", is_truth ? "#333" : colour(index++)},
-                         {"width", (is_truth ? 1 : 1.5) * (line.size() > 2 ? 2 : 1)},
-                         {"dash", is_truth ? "dot" : "solid"}};
+        Json style = is_truth ? Json{{"color", "#333"}, {"dash", "dot"}} : line_style(index++);
+        style["width"] = (is_truth ? 1 : 1.5) * (line.size() > 2 ? 2 : 1);
         Json trace = trace_of(line, is_truth ? "ground truth" : name, style);
         trace["showlegend"] = std::ranges::none_of(
             figure["data"], [&](const Json& other) { return other["name"] == trace["name"]; });
+        if (is_new && !is_truth)
+          trace["meta"]["radius"] = view.radii.contains(name) ? view.radii.at(name) : 0;
         figure["data"].push_back(std::move(trace));
       }
-      if (is_new) add_scenery(view, figure);
     }
-  }
-
-  std::map<std::string, Json> figures;
-
- private:
-  static void add_scenery(const Canvas::View& view, Json& figure) {
-    for (const auto& [numbers, line] : view.scenery) {
-      figure["data"].push_back(trace_of(line, "", {{"color", "#d62728"}, {"width", 1}}));
-      figure["data"].back()["showlegend"] = false;
-      figure["layout"]["yaxis"]["scaleanchor"] = "x";  // So that a circle is round.
-    }
-  }
-};
-
-/// Adds a marker on each of the view's lines, and frames and controls that move them.
-void animate(const Canvas::View& view, const Tensor& times, Json& figure) {
-  constexpr int64_t max_frames = 60;
-  const auto moment = [&](int64_t k) {
-    Json markers = Json::array();
-    for (const auto& [name, line] : view.lines) {
-      Canvas::Line point;
-      for (const auto& values : line)
-        point.push_back({values[std::min<std::size_t>(k, values.size() - 1)]});
-      Json marker = trace_of(point, name, Json::object());
-      marker.update(
-          {{"mode", "markers"},
-           {"showlegend", false},
-           {"marker", {{"size", line.size() > 2 ? 5 : 11}, {"color", colour(markers.size())}}}});
-      markers.push_back(std::move(marker));
-    }
-    return markers;
   };
-  std::vector<std::size_t> moving;
-  for (const Json& marker : moment(0)) {
-    moving.push_back(figure["data"].size());
-    figure["data"].push_back(marker);
-  }
-
-  const Json pace{
-      {"mode", "immediate"}, {"frame", {{"duration", 60}}}, {"transition", {{"duration", 0}}}};
-  Json steps = Json::array();
-  const int64_t last = times.size(0) - 1;
-  const int64_t frames = std::min(max_frames, last);
-  for (int64_t frame = 0; frame <= frames; ++frame) {
-    const int64_t k = frame * last / frames;
-    const std::string name = std::to_string(frame);
-    figure["frames"].push_back({{"name", name}, {"data", moment(k)}, {"traces", moving}});
-    steps.push_back({{"label", fmt::format("{:.3g}", times[k].item<double>())},
-                     {"method", "animate"},
-                     {"args", Json::array({Json::array({name}), pace})}});
-  }
-  const Json button{
-      {"label", "Play"}, {"method", "animate"}, {"args", Json::array({nullptr, pace})}};
-  figure["layout"]["sliders"].push_back({{"steps", steps},
-                                         {"x", 0.12},
-                                         {"len", 0.88},
-                                         {"pad", {{"t", 25}}},
-                                         {"currentvalue", {{"visible", false}}}});
-  figure["layout"]["updatemenus"].push_back({{"type", "buttons"},
-                                             {"buttons", Json::array({button})},
-                                             {"x", 0.1},
-                                             {"y", 0},
-                                             {"pad", {{"t", 28}}}});
+  for (const Track& track : tracks) add(track, false);
+  for (const Track& track : truths) add(track, true);
+  return figures;
 }
 
 /// A figure for each name, in which `u_1` and `u_2` stand together.
-void add_time_series(Page& page, const std::vector<std::string>& names, Tensor Track::* field,
-                     const Track& track, const Track& truth) {
-  std::map<std::string, Json> figures;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string title = shared_name(names[i]);
-    Json& data = figures.try_emplace(title, empty_figure(title, "t", "")).first->second["data"];
-    const char* own_colour = colour(names[i].ends_with("_2") ? 1 : 0);
-    for (const Track* source : {&track, &truth}) {
-      if (source->empty()) continue;
-      data.push_back(
-          {{"x", plotted(source->times)},
-           {"y", plotted((source->*field).select(1, static_cast<int64_t>(i)))},
-           {"name", names[i] + (source == &truth ? ", ground truth" : "")},
-           {"mode", "lines"},
-           {"line", {{"color", own_colour}, {"dash", source == &truth ? "dot" : "solid"}}}});
+void add_time_series(Page& page, const char* kind, const std::vector<std::string>& names,
+                     Tensor Track::* field, const Track& track, const Track& truth) {
+  std::map<std::string, std::vector<int64_t>> columns;
+  for (int64_t i = 0; i < std::ssize(names); ++i) columns[shared_name(names[i])].push_back(i);
+  for (const auto& [name, members] : columns) {
+    Json figure = empty_figure(name + " over time", "time", fmt::format("{} {}", kind, name));
+    for (std::size_t index = 0; const int64_t i : members) {
+      Json style = line_style(index++);
+      for (const Track* source : {&track, &truth}) {
+        if (source->empty()) continue;
+        if (source == &truth) style["dash"] = "dot";
+        figure["data"].push_back({{"x", plotted(source->times)},
+                                  {"y", plotted((source->*field).select(1, i))},
+                                  {"name", names[i] + (source == &truth ? ", ground truth" : "")},
+                                  {"mode", "lines"},
+                                  {"line", style}});
+      }
     }
+    page.add_figure(std::move(figure));
   }
-  for (auto& [title, figure] : figures) page.add_figure(std::move(figure));
+}
+
+/// `shown` is `track` at the timeline's moments.
+void add_moving_views(Page& page, const Signature& info, const Track& shown, const Track& truth,
+                      Json timeline, std::vector<Json> others) {
+  timeline["times"] = plotted(shown.times);
+  std::vector<Json> figures;
+  for (auto& [title, figure] : view_figures(info, {shown}, {truth}))
+    figures.push_back(std::move(figure));
+  std::ranges::move(others, std::back_inserter(figures));
+  page.add_replay(std::move(timeline), std::move(figures));
+}
+
+void add_histories(Page& page, const Signature& info, const Track& track, const Track& truth) {
+  page.add_heading("Its controls and states");
+  add_time_series(page, "control", info.control_names, &Track::controls, track, truth);
+  add_time_series(page, "state", info.state_names, &Track::states, track, truth);
 }
 
 }  // namespace
 
 void add_views(Page& page, const Signature& info, const std::vector<Track>& tracks,
                const std::vector<Track>& truths) {
-  Views views;
-  for (const Track& track : tracks) views.add(draw(info, track), false);
-  for (const Track& track : truths) views.add(draw(info, track), true);
-  for (auto& [title, figure] : views.figures) page.add_figure(std::move(figure));
+  for (auto& [title, figure] : view_figures(info, tracks, truths)) {
+    page.add_figure(std::move(figure),
+                    fmt::format("The paths from the first {} starts. The dots are where the first "
+                                "of them begins.",
+                                tracks.size()));
+  }
 }
 
 void add_replay(Page& page, const Signature& info, const Track& track, const Track& truth) {
-  const Canvas canvas = draw(info, track);
-  Views views;
-  views.add(canvas, false);
-  views.add(draw(info, truth), true);
-  for (const auto& [title, view] : canvas.views) {
-    animate(view, track.times, views.figures[title]);
-    page.add_figure(views.figures[title]);
+  add_moving_views(page, info, track, truth, Json::object(), {});
+  add_histories(page, info, track, truth);
+}
+
+void add_replay(Page& page, const Game& game, const Track& track, const Track& truth,
+                double least_gap) {
+  const GameInfo& info = game.info();
+  if (info.num_constraints() == 0) {
+    add_replay(page, info, track, truth);
+    return;
   }
-  add_time_series(page, info.control_names, &Track::controls, track, truth);
-  add_time_series(page, info.state_names, &Track::states, track, truth);
+  const Approach approach = closest_approach(game, track);
+  // The score comes from integrating the play, so it is better than an interpolated gap.
+  const Tensor at_closest = approach.gaps[approach.closest];
+  if (std::isfinite(least_gap)) at_closest[at_closest.argmin().item<int64_t>()].fill_(least_gap);
+
+  Json timeline{{"closest", approach.closest}};
+  Json figure = gap_figure("This play's gaps", "time", "gap");
+  for (int k = 0; k < info.num_constraints(); ++k) {
+    const Json values = plotted(approach.gaps.select(1, k));
+    timeline["gaps"].push_back({{"name", info.constraint_names[k]}, {"values", values}});
+    figure["data"].push_back({{"x", plotted(approach.track.times)},
+                              {"y", values},
+                              {"name", info.constraint_names[k]},
+                              {"line", line_style(k)},
+                              {"meta", Json::object()}});
+  }
+  add_moving_views(page, info, approach.track, truth, std::move(timeline),
+                   std::vector<Json>(1, figure));
+  add_histories(page, info, track, truth);
 }
 
 }  // namespace emp

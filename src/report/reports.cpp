@@ -1,7 +1,7 @@
 #include "emp/report/reports.hpp"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/arange.h>
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/linspace.h>
 #include <fmt/format.h>
 
@@ -14,32 +14,50 @@ namespace {
 constexpr int64_t max_gap_lines = 1000;
 constexpr int64_t max_tracks = 24;
 
-Page start_page(const Signature& info, const Summary& results, const TrainingLog& log = {}) {
-  Page page(info.name);
-  page.add_text(results.text());
-  add_log(page, log);
-  return page;
-}
-
-/// `gaps` is [starts, moments, constraints], for the closest of `total` starts.
+/// `gaps` is [starts, moments, constraints] and `least_gaps` is [all starts], both closest first.
 void add_gaps(Page& page, const GameInfo& info, const Tensor& times, const Tensor& gaps,
-              int64_t total) {
+              const Tensor& least_gaps) {
+  if (info.num_constraints() == 0) return;
+  const int64_t total = least_gaps.size(0);
   const std::string starts = gaps.size(0) < total
                                  ? fmt::format("the closest {} of {}", gaps.size(0), total)
                                  : fmt::format("all {}", total);
+  // One trace with a break after each row draws far faster than a trace for each.
+  const auto broken = [](const Tensor& rows) {
+    return plotted(at::constant_pad_nd(rows, {0, 1}, NAN).flatten());
+  };
   for (int k = 0; k < info.num_constraints(); ++k) {
-    page.add_figure(
-        many_lines(fmt::format("Gap to '{}', from {} starts", info.constraint_names[k], starts),
-                   times, gaps.select(2, k)));
+    Json figure =
+        gap_figure(fmt::format("Gap to '{}', from {} starts", info.constraint_names[k], starts),
+                   "time", "gap");
+    figure["data"].push_back({{"x", broken(times.expand_as(gaps.select(2, k)))},
+                              {"y", broken(gaps.select(2, k))},
+                              {"mode", "lines"},
+                              {"hoverinfo", "skip"},
+                              {"line", {{"width", 0.6}, {"color", "rgba(31,119,180,0.5)"}}}});
+    page.add_figure(std::move(figure),
+                    "Each line is one play. A gap is the room that is left before the constraint "
+                    "is broken, in the game's own units.");
   }
+  Json ranks = gap_figure(fmt::format("Least gap of each play, from {} starts", starts),
+                          "plays, the closest first", "least gap");
+  ranks["layout"]["xaxis"].update({{"type", "log"}, {"dtick", "D2"}});
+  ranks["data"].push_back({{"x0", 1},
+                           {"y", plotted(least_gaps.slice(0, 0, gaps.size(0)))},
+                           {"mode", "markers"},
+                           {"marker", {{"size", 5}}}});
+  page.add_figure(std::move(ranks), "Each dot is one play, at its closest to any constraint.");
 }
 
-NamedValues value_maps(const Tensor& costs, const Tensor& worst_constraints) {
-  NamedValues maps;
-  for (int player = 0; costs.defined() && player < num_players; ++player)
-    maps.emplace_back(fmt::format("Player {}'s value", player + 1), costs[player]);
-  if (worst_constraints.defined()) maps.emplace_back(unsafe_set_title, worst_constraints.amax(0));
-  return maps;
+constexpr const char* meaning_of_truth =
+    " The ground truth, where it is drawn dotted, is the equilibrium that a numerical solver finds "
+    "from the same start.";
+
+const char* meaning_of(ControllerKind kind) {
+  return kind == ControllerKind::network
+             ? "the network alone, which takes its controls straight from what it has learned"
+             : "the look-ahead, which simulates the network's play ahead and changes the controls "
+               "if that would collide";
 }
 
 }  // namespace
@@ -55,18 +73,23 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
                ? track_of(info, *tests.truth, row)
                : Track();
   };
-  Page page = start_page(info, results, log);
+  Page page(results);
 
-  page.add_heading(fmt::format("Plays of the {} controller", name_of(arena.settings.controller)));
-  const Tensor badness =
-      info.num_constraints() > 0 ? -evaluation.totals.least_gap() : evaluation.totals.costs.sum(0);
-  const Tensor worst_first =
-      badness.argsort(int64_t{0}, /*descending=*/true).slice(0, 0, max_gap_lines);
-  const Trajectories closest = played.select(worst_first);
+  page.add_heading("Plays");
+  page.add_paragraph(
+      fmt::format("A play is one simulation of the game, from a start to the horizon. These are "
+                  "played by {}.{}",
+                  meaning_of(arena.settings.controller), meaning_of_truth));
+  const bool has_gaps = info.num_constraints() > 0;
+  const Tensor least_gaps = evaluation.totals.least_gap();
+  const Tensor badness = has_gaps ? -least_gaps : evaluation.totals.costs.sum(0);
+  const Tensor worst_first = badness.argsort(int64_t{0}, /*descending=*/true);
+  const Trajectories closest = played.select(worst_first.slice(0, 0, max_gap_lines));
   const Tensor gaps = period_outcomes(arena.game, closest, Derivatives::none)
                           .values.slice(1, info.outcome_layout().least_gap(0))
                           .unflatten(0, {played.grid.periods, closest.size()});
-  add_gaps(page, info, played.times.select(1, 0).slice(0, 1), gaps.transpose(0, 1), played.size());
+  add_gaps(page, info, played.times.select(1, 0).slice(0, 1), gaps.transpose(0, 1),
+           least_gaps.index_select(0, worst_first));
   std::vector<Track> tracks;
   std::vector<Track> truths;
   for (int64_t start = 0; start < std::min(max_tracks, played.size()); ++start) {
@@ -76,55 +99,65 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
   add_views(page, info, tracks, truths);
 
   const auto worst = worst_first[0].item<int64_t>();
-  page.add_heading(fmt::format("The worst start, number {}", worst));
-  add_replay(page, info, track_of(played, worst), truth_of(worst));
-  add_slices(page, info, [&](const Tensor& states) {
-    const auto [costs, constraints] =
-        arena.policy.predict({states.new_zeros(states.size(0)), states});
-    return value_maps(costs, constraints);
-  });
+  page.add_heading(fmt::format("Replay of the {} play, from start {}",
+                               has_gaps ? "closest" : "costliest", rows[worst].item<int64_t>()));
+  add_replay(page, arena.game, track_of(played, worst), truth_of(worst),
+             least_gaps[worst].item<double>());
+  add_slices(page, info, "These are the network's predictions, and may be wrong.",
+             [&](const Tensor& states) {
+               const auto [costs, constraints] =
+                   arena.policy.predict({states.new_zeros(states.size(0)), states});
+               return SliceValues{costs, constraints};
+             });
+  add_log(page, log);
   return page;
 }
 
 Page report_solutions(const Summary& results, const Game& game, const Solutions& solutions) {
   const GameInfo& info = game.info();
-  Page page = start_page(info, results);
-  const auto solved = solutions.is_solved().sum().item<int64_t>();
-  if (solved == 0) return page;
-  // Failures hold NaN, which sorts last.
+  Page page(results);
+  const Tensor solved = solutions.is_solved().nonzero().flatten();
+  if (solved.size(0) == 0) return page;
   const Tensor closest =
-      solutions.least_gaps.argsort().slice(0, 0, std::min(solved, max_gap_lines));
-  const Tensor states = solutions.states.index_select(0, closest);
+      solved.index_select(0, solutions.least_gaps.index_select(0, solved).argsort());
+  const Tensor states = solutions.states.index_select(0, closest.slice(0, 0, max_gap_lines));
   const Tensor times = at::linspace(0, info.horizon, states.size(1), at::kDouble);
 
   page.add_heading("Solutions");
+  page.add_paragraph(
+      "Each is the play of an equilibrium, from one start to the horizon. Starts that were not "
+      "solved are left out.");
   add_gaps(page, info, times,
            gaps(game, {times.repeat(states.size(0)), states.flatten(0, 1)})
                .unflatten(0, {states.size(0), states.size(1)}),
-           solved);
+           solutions.least_gaps.index_select(0, closest));
   std::vector<Track> tracks;
-  for (const Tensor& start : solutions.is_solved().nonzero().slice(0, 0, max_tracks).unbind())
+  for (const Tensor& start : solved.slice(0, 0, max_tracks).unbind())
     tracks.push_back(track_of(info, solutions, start.item<int64_t>()));
   add_views(page, info, tracks, {});
   const auto worst = closest[0].item<int64_t>();
-  page.add_heading(fmt::format("The closest start, number {}", worst));
-  add_replay(page, info, track_of(info, solutions, worst), {});
+  page.add_heading(fmt::format("Replay of {} play, from start {}",
+                               info.num_constraints() > 0 ? "the closest" : "a", worst));
+  add_replay(page, game, track_of(info, solutions, worst), {},
+             solutions.least_gaps[worst].item<double>());
   return page;
 }
 
 Page report_level_set(const Summary& results, const GameInfo& info, const LevelSet& grid) {
-  Page page = start_page(info, results);
-  add_slices(page, info, [&](const Tensor& states) {
-    return value_maps(
-        grid.values.defined() ? grid.interpolate(info, grid.values, states) : Tensor(),
-        grid.interpolate(info, grid.worst_constraints, states));
-  });
+  Page page(results);
+  add_slices(page, info, "These are read from the solver's grid, and are blank outside it.",
+             [&](const Tensor& states) {
+               return SliceValues{
+                   grid.values.defined() ? grid.interpolate(info, grid.values, states) : Tensor(),
+                   grid.interpolate(info, grid.worst_constraints, states)};
+             });
   return page;
 }
 
 Page report_paths(const Summary& results, const TrainingLog& log, const zero_sum::GameInfo& info,
                   const std::vector<Track>& tracks, const std::vector<zero_sum::Path>& truths) {
-  Page page = start_page(info, results, log);
+  Page page(results);
+  add_log(page, log);
   std::vector<Track> shown;
   std::vector<Track> shown_truths;
   for (std::size_t i = 0; i < tracks.size() && std::ssize(shown) < max_tracks; ++i) {
@@ -133,11 +166,13 @@ Page report_paths(const Summary& results, const TrainingLog& log, const zero_sum
     shown_truths.push_back(truths[i].has_converged() ? track_of(info, truths[i]) : Track());
   }
   if (shown.size() > 1) {
-    page.add_heading(fmt::format("The first {} solutions", shown.size()));
+    page.add_heading("Solutions");
     add_views(page, info, shown, shown_truths);
   }
   if (shown.empty()) return page;
-  page.add_heading(shown.size() > 1 ? "The first solution" : "The solution");
+  page.add_heading(fmt::format("Replay of the play from start {}",
+                               std::ranges::find_if_not(tracks, &Track::empty) - tracks.begin()));
+  page.add_paragraph(std::string("The play lasts until the game ends.") + meaning_of_truth);
   add_replay(page, info, shown[0], shown_truths[0]);
   return page;
 }
@@ -146,7 +181,7 @@ void add_diagnostics(Page& page, const zero_sum::Game& game, const zero_sum::Pat
   const Tensor diagnostics = zero_sum::verdicts(game, path.points, path.controls);
   const Tensor times = at::linspace(0, path.final_time, diagnostics.size(0), at::kDouble);
   for (int k = 1; const std::string& name : game.info().diagnostic_names) {
-    Json figure = empty_figure(name + ", before its mean is taken", "t", "");
+    Json figure = empty_figure(name + ", before its mean is taken", "time", name);
     figure["data"].push_back({{"x", plotted(times)}, {"y", plotted(diagnostics.select(1, k++))}});
     page.add_figure(std::move(figure));
   }
