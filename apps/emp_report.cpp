@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
       ->required()
       ->check(CLI::ExistingDirectory);
   cli.app
-      .add_option("--by", cli.options.by, "A setting to group them by; may be repeated [method]")
+      .add_option("--by", cli.options.by,
+                  "A setting to name the columns by; may be repeated [whatever differs]")
       ->type_name("SECTION.KEY")
       ->allow_extra_args(false);
   cli.add_out();
