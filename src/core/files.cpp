@@ -5,15 +5,23 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
+#include <set>
 #include <system_error>
+#include <vector>
 
 #include <c10/util/ScopeExit.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <link.h>
 #include <sys/auxv.h>
+#include <torch/version.h>
 #include <unistd.h>
 
 #include "emp/core/errors.hpp"
+
+/// `dlsym` finds this through exactly those libraries that use this one.
+extern "C" const char emp_library_mark = 0;
 
 namespace emp {
 
@@ -62,6 +70,14 @@ void write_file(const fs::path& path, std::string_view content) {
   write_file(path, [&](const Sink& sink) { sink(content); });
 }
 
+namespace {
+
+std::size_t hash_of_file(const fs::path& path) {
+  return std::hash<std::string>()(read_file(path, 4096));
+}
+
+}  // namespace
+
 std::size_t hash_of_binary(const void* address) {
   Dl_info module{};
   Dl_info program{};
@@ -70,7 +86,27 @@ std::size_t hash_of_binary(const void* address) {
   dladdr(reinterpret_cast<const void*>(getauxval(AT_ENTRY)), &program);
   // The program's own entry holds argv[0], which need not be a path.
   const char* path = module.dli_fbase == program.dli_fbase ? "/proc/self/exe" : module.dli_fname;
-  return std::hash<std::string>()(read_file(path, 4096));
+  return hash_of_file(path);
+}
+
+std::size_t hash_of_code() {
+  std::vector<std::string> loaded;
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t /*size*/, void* names) {
+        static_cast<std::vector<std::string>*>(names)->emplace_back(module->dlpi_name);
+        return 0;
+      },
+      &loaded);
+  // The system's libraries are left out, since they differ between the nodes of a cluster.
+  std::set<std::size_t> hashes{hash_of_file("/proc/self/exe")};
+  for (const std::string& path : loaded) {
+    void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (library == nullptr) continue;
+    const bool is_ours = dlsym(library, "emp_library_mark") != nullptr;
+    dlclose(library);
+    if (is_ours) hashes.insert(hash_of_file(path));
+  }
+  return std::hash<std::string>()(fmt::format("{} {}", TORCH_VERSION, fmt::join(hashes, " ")));
 }
 
 fs::path data_folder() {

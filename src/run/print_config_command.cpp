@@ -9,8 +9,9 @@ namespace emp {
 
 Reply print_config(const CommandOptions& options) {
   const auto print = [](const auto& experiment) {
-    return Reply{fmt::format("# Compiled game: {:016x}\n{}",
-                             hash_of_binary(experiment.game->info().type_name), experiment.yaml)};
+    return Reply{fmt::format("# Compiled game: {:016x}. Library and loss terms: {:016x}\n{}",
+                             hash_of_binary(experiment.game->info().type_name), hash_of_code(),
+                             experiment.yaml)};
   };
   const Config config = read_config(options);
   return is_zero_sum(config) ? print(zero_sum::Experiment::from(config))

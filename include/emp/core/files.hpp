@@ -21,6 +21,10 @@ void write_file(const std::filesystem::path& path, const std::function<void(cons
 /// A hash of the library or program that holds this address.
 std::size_t hash_of_binary(const void* address);
 
+/// A hash of this library and of every loaded library that uses it, such as one of loss terms, with
+/// the program and LibTorch's version. Games' libraries need not use it, and are then left out.
+std::size_t hash_of_code();
+
 /// Where the shipped configs and the reports' scripts are, in a build tree or an installation.
 std::filesystem::path data_folder();
 
