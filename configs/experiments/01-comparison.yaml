@@ -1,5 +1,7 @@
 title: EMP against the epigraph baselines
-about: Figures 2 to 6 and 10 of the EMP paper. Collisions are from 600 test starts.
+about: >
+  Figures 2 to 6 and 10 of the EMP paper. The baselines are reconstructions. That EMP is safer than EPIML is not
+  established: our EPIML has not been shown to solve a game with an active constraint, so the fault may be ours.
 seeds: 5
 vary:
   Case: {1: {config: case1}, 2: {config: case2}, 3: {config: case3}}
@@ -10,4 +12,4 @@ vary:
     EPIML: {set: {method: epiml}}
 where:
   - {is: {Method: EMP}, paper: {"Collisions, network": 0}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

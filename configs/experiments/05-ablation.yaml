@@ -18,4 +18,4 @@ where:
   # The paper's Tables 4 and 5 give these variants more steps.
   - {is: {profile: paper, Case: 3, Variant: no multigrid}, set: {training.steps: 440000}}
   - {is: {profile: paper, Case: [1, 2], Variant: no rollouts}, set: {refinement.cycles: 30}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

@@ -5,4 +5,4 @@ vary:
   refinement.grid_step: [0.01, 0.02, 0.05, 0.1]
 where:
   - {is: {Case: [1, 2], refinement.grid_step: [0.01, 0.02]}, paper: {"Collisions, network": 0}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

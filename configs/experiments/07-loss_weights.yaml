@@ -25,4 +25,4 @@ where:
   - {is: {profile: paper, Case: 3, Large: C1}, set: {losses: {boundary: 25000}}}
   - {is: {profile: paper, Case: 3, Large: C2}, set: {losses: {value: 25000, safety: 25000}}}
   - {is: {profile: paper, Case: 3, Large: C3}, set: {losses: {gradient: 25000, safety_gradient: 25000}}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

@@ -10,4 +10,4 @@ vary:
 columns:
   Collisions, network: controllers.network.collisions
   Collisions, look-ahead: controllers.lookahead.collisions
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

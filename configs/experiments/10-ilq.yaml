@@ -15,4 +15,4 @@ where:
   - {is: {Case: 2, solver: ilq}, paper: {"Converged, %": 85.7}}
   - {is: {Case: 3, solver: bvp}, paper: {"Converged, %": 99.9}}
   - {is: {Case: 3, solver: ilq}, paper: {"Converged, %": 40.2}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

@@ -8,4 +8,4 @@ vary:
     smooth, exact: {set: {network.terminal: exact}}
     jump, exact: {set: {network.terminal: exact, rollouts.multiplier: jump}}
     smooth, loss: {set: {network.terminal: loss}}
-figures: [Gap to, d_2 against d_1, The road, The drones]
+figures: [Gap to, Least gap, d_2 against d_1, The road, The drones]

@@ -32,4 +32,6 @@ columns:
   Payoff error: payoff_error
   Ends in time, %: converged_percent
   Training, s: train_seconds
-figures: [The lake, u, angle_mse]
+where:
+  - {is: {quick: true}, may_diverge: true}  # A fit that is cut short misses its tolerance.
+figures: [The lake, u over time, angle_mse]

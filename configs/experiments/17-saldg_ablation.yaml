@@ -13,4 +13,7 @@ columns:
   Payoff error: payoff_error
   Converged, %: converged_percent
   Training, s: train_seconds
-figures: [The lake, r, theta]
+where:
+  - {is: {profile: paper, Variant: [surrogate payoff, both]}, may_diverge: true}  # That is the finding.
+  - {is: {quick: true}, may_diverge: true}  # A fit that is cut short misses its tolerance.
+figures: [The lake, r over time, theta over time]

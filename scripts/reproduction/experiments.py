@@ -15,7 +15,7 @@ MAX_ROWS = 10_000
 MAX_SEEDS = 1_000
 MAX_STARTS = 1_000_000
 
-ROW_KEYS = ("config", "set", "solver", "starts", "evaluate", "seeds", "paper")
+ROW_KEYS = ("config", "set", "solver", "starts", "evaluate", "seeds", "paper", "may_diverge")
 TABLE_KEYS = ("title", "about", "vary", "where", "columns", "layout", "figures", "measure")
 
 
@@ -31,6 +31,7 @@ class Row:
     evaluate: dict[str, str] = field(default_factory=dict)
     seeds: int = 3
     paper: dict[str, str] = field(default_factory=dict)
+    may_diverge: bool = False
 
     def changed(self, keys: dict[str, Node], folder: Path) -> Row:
         row = self
@@ -51,6 +52,10 @@ class Row:
                     row = replace(row, evaluate=row.evaluate | node.settings("evaluation."))
                 case "seeds":
                     row = replace(row, seeds=node.count(MAX_SEEDS))
+                case "may_diverge":
+                    if node.text() not in ("true", "false"):
+                        node.refuse(f"expected true or false, not '{node.text()}'")
+                    row = replace(row, may_diverge=node.text() == "true")
                 case "paper":
                     figures = {name: value.text() for name, value in node.entries().items()}
                     row = replace(row, paper=row.paper | figures)
@@ -67,6 +72,7 @@ class Experiment:
     is_long: bool
     figures: list[str]
     measure: str
+    is_shipped: bool
 
 
 def read_starts(node: Node, folder: Path) -> bytes:
@@ -193,6 +199,7 @@ def read_experiment(request: str, profile: str | None, is_quick: bool) -> Experi
         is_long=text("layout", "wide", "long") == "long",
         figures=[title.text() for title in top["figures"].items()] if "figures" in top else [],
         measure=text("measure", "", *MEASURES),
+        is_shipped=path.resolve().parent == SHIPPED,
     )
 
 

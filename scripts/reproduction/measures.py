@@ -25,17 +25,24 @@ def column(result: Result, table: str, name: str, like: Array) -> Array:
     return np.array([float(row[name] or "nan") for row in result.table(table)]).reshape(like.shape)
 
 
-def heatmap(title: str, x: Array, y: Array, z: Array, exact: Figure) -> Figure:
+def heatmap(
+    title: str, labels: tuple[str, str, str], x: Array, y: Array, z: Array, exact: Figure
+) -> Figure:
     axes = {"x": x[:, 0].tolist(), "y": y[0].tolist()}
     cells = {
         "type": "heatmap",
         "z": np.ma.masked_invalid(z).T.tolist(),
         "colorscale": "Blues",
+        "colorbar": {"title": {"text": labels[2], "side": "right"}},
     }
     lines = {"type": "contour", "showscale": False, "colorscale": [[0, "red"], [1, "red"]]}
     return {
         "data": [axes | cells | {"reversescale": True}, axes | lines | exact],
-        "layout": {"title": {"text": title}},
+        "layout": {
+            "title": {"text": title},
+            "xaxis": {"title": {"text": labels[0]}},
+            "yaxis": {"title": {"text": labels[1]}},
+        },
     }
 
 
@@ -74,6 +81,7 @@ def unsafe_slice(results: list[Result]) -> list[Figure]:
     ]
     figures = []
     for result, (unsafe, is_by_c) in zip(results, sets, strict=True):
+        result.numbers["slice.starts"] = unsafe.size
         result.numbers["slice.unsafe"] = unsafe.sum()
         reference = exact if not is_by_c else solved_by_c[0] if solved_by_c else unsafe
         if reference is not unsafe:
@@ -85,7 +93,10 @@ def unsafe_slice(results: list[Result]) -> list[Figure]:
             "z": reference.T.tolist(),
             "contours": {"coloring": "lines", "start": 0.5, "end": 0.5},
         }
-        figures.append(heatmap("Unsafe (d_1, d_2), and the reference's edge", x, y, unsafe, edge))
+        title = "The unsafe starts at 18 m/s, with the reference's edge in red"
+        figure = heatmap(title, ("d_1, m", "d_2, m", "1 is unsafe"), x, y, unsafe, edge)
+        figure["data"][0] |= {"zmin": 0, "zmax": 1}  # Or a slice that is all safe would be dark.
+        figures.append(figure)
     return figures
 
 
@@ -100,7 +111,7 @@ def toy_values(results: list[Result]) -> list[Figure]:
         result.numbers["toy.largest_error"] = np.abs(values - exact).max()
         contours = {"z": exact[0].T.tolist(), "contours": {"coloring": "lines", "showlabels": True}}
         title = "Player 1's value on (x_1, x_2), and the closed form's contours"
-        figures.append(heatmap(title, x, y, values[0], contours))
+        figures.append(heatmap(title, ("x_1", "x_2", "value"), x, y, values[0], contours))
     return figures
 
 

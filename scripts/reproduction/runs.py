@@ -19,6 +19,7 @@ from experiments import Row, quick_settings
 class Run:
     folder: str  # Relative to the output folder, as are the paths in the command.
     command: tuple[str, ...]
+    config: str  # The stored settings, whose first line identifies the code.
     parent: Run | None = None  # The training that this evaluates.
 
 
@@ -30,9 +31,8 @@ def as_options(settings: dict[str, str]) -> tuple[str, ...]:
     return tuple(f"--set={key}={value}" for key, value in settings.items())
 
 
-@cache
-def resolve(apps: Path, config: str, options: tuple[str, ...]) -> str:
-    """Every setting, after a line that identifies the compiled game."""
+def print_config(apps: Path, config: str, options: tuple[str, ...] = ()) -> str:
+    """Every setting, after a line that identifies the compiled game, library and loss terms."""
     command = [str(apps / "emp_check"), "--print-config", f"--config={config}", *options]
     try:
         result = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -41,6 +41,14 @@ def resolve(apps: Path, config: str, options: tuple[str, ...]) -> str:
     if result.returncode != 0:
         raise InputError(result.stderr.strip().removeprefix("emp_check: error: "))
     return result.stdout
+
+
+resolve = cache(print_config)
+
+
+def has_same_code(apps: Path, config: Path) -> bool:
+    """Whether the apps are still those that resolved a stored config."""
+    return print_config(apps, str(config)).startswith(config.read_text().partition("\n")[0] + "\n")
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,8 @@ class Planner:
 
         is_evaluated = not (row.solver or is_zero_sum) and bool(row.evaluate or row.starts)
         starts = (f"--starts={self.store(row.starts, '.csv')}",) if row.starts else ()
-        command: tuple[str, ...] = (f"--config={self.store(config.encode(), '.yaml')}",)
+        stored = self.store(config.encode(), ".yaml")
+        command: tuple[str, ...] = (f"--config={stored}",)
         if row.solver:
             command = ("emp_solve", *command, f"--solver={row.solver}", *starts)
         elif is_zero_sum:
@@ -75,14 +84,19 @@ class Planner:
             r"[^\w-]", "_", f"{settings['game']['name']}-{row.solver or settings['method']}"
         )
         runs = [
-            Run(f"runs/{name}-{digest(*command)}/seed{seed}", (*command, f"--seed={seed}"))
+            Run(f"runs/{name}-{digest(*command)}/seed{seed}", (*command, f"--seed={seed}"), stored)
             for seed in range(row.seeds)
         ]
         if not is_evaluated:
             return runs
         options = (*starts, *as_options(row.evaluate))
         return [
-            Run(f"{run.folder}/eval-{digest(*options)}", ("emp_eval", run.folder, *options), run)
+            Run(
+                f"{run.folder}/eval-{digest(*options)}",
+                ("emp_eval", run.folder, *options),
+                stored,
+                run,
+            )
             for run in runs
         ]
 

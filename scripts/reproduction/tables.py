@@ -14,6 +14,7 @@ from experiments import Experiment, Row
 from results import Result
 from scipy.special import stdtrit
 from tabulate import tabulate
+from verdicts import UNFINISHED, tally
 
 USUAL_COLUMNS = {
     "Collisions, network": "controllers.network.collisions",
@@ -26,12 +27,18 @@ USUAL_COLUMNS = {
     "Path error": "path_error",
     "Training, s": "train_seconds",
 }
+COUNTS = (
+    r"(?P<place>.*\.)??"
+    r"(\w*collisions|converged|statuses\.\w+|violations\.[^.]+|(?<=slice\.)(?!starts)\w+)"
+)
+NO_NUMBER = "no number"
 
 
 @dataclass(frozen=True)
 class Cell:
     values: list[float]  # One for each seed that has this figure.
     paper: str
+    total: float | None  # What a count is out of.
 
     @property
     def mean(self) -> float:
@@ -51,7 +58,19 @@ class Cell:
         # Enough digits to reach the margin's first, as for a ratio of 1.004.
         ratio = abs(self.mean) / self.margin if self.margin and self.mean else 1
         mean = rounded(self.mean, min(max(math.ceil(math.log10(ratio)) + 1, 3), 5))
-        return mean if self.margin is None else f"{mean} ± {rounded(self.margin, 2)}"
+        text = mean if self.margin is None else f"{mean} ± {rounded(self.margin, 2)}"
+        return text if self.total is None else f"{text} of {self.total:.0f}"
+
+
+def total_of(name: str, results: list[Result]) -> float | None:
+    """A count of starts has their number beside it in the metrics."""
+    count = re.fullmatch(COUNTS, name)
+    key = f"{count['place'] or ''}starts" if count else ""
+    return next((each.numbers[key] for each in results if key in each.numbers), None)
+
+
+def verdicts_of(row: Row, results: list[Result]) -> str:
+    return tally([each.verdict for each in results] + [UNFINISHED] * (row.seeds - len(results)))
 
 
 def rounded(number: float, digits: int) -> str:
@@ -80,14 +99,13 @@ class Table:
         if any(len(results) < row.seeds for row, results, _ in self.lines):
             return []
         known, columns = self.known_figures(), self.columns()
-        compared = {heading for row in self.experiment.rows for heading in row.paper}
         return [
             f"no run of {self.experiment.name} has '{name}'. {suggestion(name, sorted(known))}"
             for name in columns.values()
             if name not in known
         ] + [
             f"{self.experiment.name} has no column '{heading}'. {suggestion(heading, columns)}"
-            for heading in compared - set(columns)
+            for heading in self.compared_columns() - set(columns)
         ]
 
     @cached_property
@@ -101,6 +119,7 @@ class Table:
                     heading: Cell(
                         [float(each.numbers[name]) for each in results if name in each.numbers],
                         row.paper.get(heading, ""),
+                        total_of(name, results),
                     )
                     for heading, name in columns.items()
                 },
@@ -108,27 +127,44 @@ class Table:
             for row, results in zip(self.experiment.rows, self.results, strict=True)
         ]
 
+    def compared_columns(self) -> set[str]:
+        return {heading for row in self.experiment.rows for heading in row.paper}
+
+    def note_on_paper(self) -> str:
+        """Which of the columns have nothing to be compared with."""
+        if not self.compared_columns():
+            return "The paper gives no number for this table." * self.experiment.is_shipped
+        lacking = [f"'{name}'" for name in self.columns() if name not in self.compared_columns()]
+        return f"The paper gives no number for {', '.join(lacking)}." if lacking else ""
+
     def texts(self) -> list[list[str]]:
         """The headings, and then the rows."""
         is_long = self.experiment.is_long
         headings = ["Figure", "Ours", "Paper"] if is_long else list(self.columns())
-        texts = [[*self.axes, "Seeds", *headings]]
+        texts = [[*self.axes, "Seeds", "Verdicts", *headings]]
         for row, results, cells in self.lines:
             seeds = f"{len(results)}" + (f" of {row.seeds}" if len(results) < row.seeds else "")
             shown = {
                 heading: cell.ours()
-                + (f" from {len(cell.values)}" if 0 < len(cell.values) < len(results) else "")
+                + (
+                    f", from {len(cell.values)} seeds"
+                    if 0 < len(cell.values) < len(results)
+                    else ""
+                )
                 for heading, cell in cells.items()
             }
-            first = [*row.labels.values(), seeds]
+            first = [*row.labels.values(), seeds, verdicts_of(row, results)]
             if is_long:
                 texts += [
-                    [*first, heading, shown[heading], cell.paper]
+                    [*first, heading, shown[heading], cell.paper or NO_NUMBER]
                     for heading, cell in cells.items()
                     if cell.values or cell.paper
                 ]
             else:
-                papers = {h: f" (paper: {cell.paper})" for h, cell in cells.items() if cell.paper}
+                papers = {
+                    heading: f" (paper: {row.paper.get(heading, NO_NUMBER)})"
+                    for heading in self.compared_columns()
+                }
                 texts.append(first + [text + papers.get(h, "") for h, text in shown.items()])
         return texts
 
@@ -148,14 +184,15 @@ class Table:
     def csv(self) -> str:
         """A line for each row and figure, at full precision."""
         lines: list[list[str | float | None]] = [
-            [*self.axes, "figure", "seeds", "mean", "low", "high", "paper"]
+            [*self.axes, "figure", "seeds", "mean", "low", "high", "paper", "total", "verdicts"]
         ]
-        for row, _, cells in self.lines:
+        for row, results, cells in self.lines:
             for heading, cell in cells.items():
                 mean, margin = cell.mean if cell.values else None, cell.margin
                 ends = [None, None] if margin is None else [cell.mean - margin, cell.mean + margin]
                 lines.append(
                     [*row.labels.values(), heading, len(cell.values), mean, *ends, cell.paper]
+                    + [cell.total, verdicts_of(row, results)]
                 )
         return csv_text(lines)
 

@@ -1,18 +1,24 @@
 """Carries out tasks on this machine: one on each core, or on each GPU."""
 
 import fcntl
+import math
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
 
-from runs import Run, is_finished
+from documents import InputError
+from gpus import visible_gpus
+from runs import Run, has_same_code, is_finished
+
+SECONDS_BETWEEN_CODE_CHECKS = 5
 
 
 def say(message: str) -> None:
@@ -23,16 +29,6 @@ def count_cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def visible_gpus() -> list[str]:
-    if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        return [gpu for gpu in chosen.split(",") if gpu and gpu != "-1"]
-    if not shutil.which("nvidia-smi"):
-        return []
-    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
-    result = subprocess.run(query, capture_output=True, text=True, check=False)
-    return result.stdout.split() if result.returncode == 0 else []
-
-
 @dataclass
 class Workers:
     apps: Path
@@ -40,6 +36,7 @@ class Workers:
     device: str
     threads: int | None = None
     stopped_by: int = 0
+    code_checked_at: float = -math.inf
     children: set[subprocess.Popen[bytes]] = field(default_factory=set)
 
     def run_all(self, tasks: list[list[Run]], jobs: int | None) -> None:
@@ -74,6 +71,14 @@ class Workers:
         for child in list(self.children):
             child.terminate()
 
+    def check_code(self, run: Run) -> None:
+        """A rebuild while runs wait would put new results under the old code's name."""
+        if time.monotonic() - self.code_checked_at < SECONDS_BETWEEN_CODE_CHECKS:
+            return
+        if not has_same_code(self.apps, self.out / run.config):
+            raise InputError("the apps were rebuilt after the runs were planned. Start again")
+        self.code_checked_at = time.monotonic()
+
     def run(self, run: Run, slot: dict[str, str]) -> bool:
         if self.stopped_by:
             return False
@@ -87,6 +92,7 @@ class Workers:
                 pass  # Some network file systems have no locks.
             if is_finished(folder) or self.stopped_by:
                 return is_finished(folder)
+            self.check_code(run)
             app, *options = run.command
             if "--resume=auto" not in options and folder.exists():
                 shutil.rmtree(folder)  # What an interrupted evaluation or solver left.
@@ -105,7 +111,7 @@ class Workers:
                 child.terminate()
             child.wait()
             self.children.remove(child)
-        # A solver that ends without an equilibrium has still written its result.
+        # A run whose verdict is 'failed' exits with 1 too, but it has written its results.
         if not is_finished(folder) and not self.stopped_by:
             why = log_path.read_text(errors="replace").strip().rpartition("\n")[2]
             say(f"{folder} failed with status {child.returncode}: {why}")

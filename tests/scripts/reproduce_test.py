@@ -1,69 +1,18 @@
 """scripts/reproduce, as users call it. scripts/check_reproduce runs these tests."""
 
-import csv
 import json
 import os
-import re
+import shutil
 import signal
 import statistics
 import subprocess
-import tempfile
 import time
-import unittest
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-APPS = Path(os.environ["EMP_APPS"])
-
-SWEEP = """
-config: case1
-seeds: 2
-set:
-  training: {steps: 10, validation_starts: 4}
-  refinement.enabled: false
-  evaluation: {starts: 2, control_period: 0.5}
-"""
+from browser import Browser
+from sweeps import APPS, ROOT, SWEEP, SweepTest
 
 
-class Reproduce(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emp é $x '")))
-        self.out = self.folder / "out"
-        self.env = dict(os.environ)
-
-    def start(self, *arguments, sweep=None):
-        if sweep is not None:
-            (self.folder / "sweep.yaml").write_bytes(sweep.encode())
-            arguments = ("sweep.yaml", *arguments)
-        return subprocess.Popen(
-            [ROOT / "scripts/reproduce", f"--apps={APPS}", "--out=out", *arguments],
-            cwd=self.folder,
-            env=self.env,
-            text=True,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-
-    def reproduce(self, *arguments, sweep=None, status=0):
-        process = self.start(*arguments, sweep=sweep)
-        messages = process.communicate()[1]
-        self.assertEqual(process.returncode, status, messages)
-        return messages
-
-    def table(self, name):
-        with (self.out / "tables" / name).open() as file:
-            return list(csv.DictReader(file))
-
-    def finished(self):
-        return {path: path.stat().st_mtime_ns for path in self.out.rglob("metrics.json")}
-
-    def program(self, name, script):
-        path = self.folder / "bin" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(f"#!/bin/bash\n{script}\n")
-        path.chmod(0o755)
-        self.env["PATH"] = f"{path.parent}:{os.environ['PATH']}"
-
+class Reproduce(SweepTest):
     def test_quick_fills_every_table_of_both_papers(self):
         self.reproduce("--quick")
         shipped = list((ROOT / "configs/experiments").glob("[0-9]*.yaml"))
@@ -73,10 +22,33 @@ class Reproduce(unittest.TestCase):
         self.assertEqual((value["figure"], value["paper"]), ("Value MAE", "2.914"))
         self.assertGreater(float(value["mean"]), 0)
         self.assertLess(float(self.table("toy.csv")[-2]["mean"]), 0.02)
-        rows = (self.out / "index.html").read_text().split("<details>")[1:]
-        self.assertGreater(
-            sum(row.partition("</details>")[0].count("<figure") > 0 for row in rows), 100
-        )
+        self.assertIn("is not established", (self.out / "results.md").read_text())
+        self.check_the_full_page(len(shipped))
+
+    def check_the_full_page(self, experiments):
+        self.assertLess((self.out / "index.html").stat().st_size, 500_000)
+        with Browser() as browser:
+            browser.open(self.out / "index.html")
+            self.assertRegex(browser.text("h1 + .verdict"), r"^Verdicts of \d+ runs")
+            self.assertEqual(browser.count("#contents a"), experiments)
+            self.assertLess(browser.evaluate("document.body.scrollHeight"), 2000)
+            self.assertGreater(browser.count("details details:has(figure)"), 100)
+            for number in range(1, experiments + 1):
+                section = f"#experiment-{number}"
+                browser.click(f'a[href="{section}"]')
+                self.assertTrue(browser.evaluate(f"document.querySelector('{section}').open"))
+                self.assertRegex(browser.text(section), "[Pp]aper")
+                # The bars, and every picture of the last row.
+                last = f"{section} > details:last-of-type"
+                browser.click(f"{last} > summary")
+                figures = f"{section} > .card figure, {last} figure"
+                for index in range(browser.count(figures)):
+                    figure = f"document.querySelectorAll('{figures}')[{index}]"
+                    browser.evaluate(f"{figure}.scrollIntoView()")
+                    browser.wait_for(f"{figure}.querySelector('.gtitle')")
+                    self.assertEqual(browser.unlabelled(f"[{figure}]"), [])
+            self.assertIn("paper: no number", browser.text("#experiment-1"))
+            self.assertIn("gives no number for this table", browser.text("#experiment-4"))
 
     def test_the_paper_profile_resolves(self):
         messages = self.reproduce("loss_weights", "--profile=paper", "--tables-only", status=1)
@@ -141,6 +113,67 @@ class Reproduce(unittest.TestCase):
         self.assertRegex((self.out / "tables/sweep.md").read_text(), r"1e38 +\| 0 of 2")
         self.assertEqual(len(self.finished()), 2)
 
+    def test_a_failed_verdict_is_tabled_and_is_no_error(self):
+        self.program("emp_check", f'exec "{APPS}/emp_check" "$@"')
+        self.program(
+            "emp_train",
+            f'"{APPS}/emp_train" "$@"; [[ $* =~ --out=([^ ]+) ]]; cd "${{BASH_REMATCH[1]}}"\n'
+            """sed -i -z 's/"verdict": {[^}]*}/"verdict": {"status": "failed", """
+            """"reasons": ["It is <bad>."]}/' metrics.json; exit 1""",
+        )
+        self.reproduce("--apps=bin", sweep=SWEEP)
+        cell = self.table("sweep.csv")[0]
+        self.assertEqual((cell["seeds"], cell["verdicts"], cell["total"]), ("2", "2 failed", "2.0"))
+        self.assertEqual([run["verdict"] for run in self.table("sweep.runs.csv")], ["failed"] * 2)
+        page = (self.out / "index.html").read_text()
+        for words in ('class="verdict failed"', "2 runs: 2 failed", "It is &lt;bad&gt;."):
+            self.assertIn(words, page)
+
+    def test_divergence_is_an_error_however_the_sweep_is_tabled(self):
+        sweep = """
+        config: lady_in_the_lake
+        seeds: 2
+        set: {saldg: {tolerance: 1e-30, attempts: 1}}
+        """
+        for options in ((), (), ("--tables-only",)):
+            self.assertIn("seed1 diverged", self.reproduce(*options, sweep=sweep, status=1))
+        self.assertEqual(self.table("sweep.csv")[0]["verdicts"], "2 diverged")
+        self.reproduce(sweep=sweep + "may_diverge: true")
+
+    def copy_of_the_build(self):
+        copy = self.folder / "copy"
+        for part in ("bin", "lib"):
+            ignored = shutil.ignore_patterns("emp_tests", "*.a")
+            shutil.copytree(APPS.parent / part, copy / part, ignore=ignored)
+        (copy / "share").symlink_to(APPS.parent / "share")
+        return copy
+
+    def test_runs_are_made_again_when_any_of_the_code_changes(self):
+        copy = self.copy_of_the_build()
+        sweep = "config: lady_in_the_lake\nseeds: 1"
+        self.reproduce(sweep=sweep)
+        self.reproduce("--apps=copy/bin", sweep=sweep)
+        self.assertEqual(len(self.finished()), 1)
+        for runs, name in enumerate(("libemp.so", "libemp_games.so"), 2):
+            with (copy / "lib" / name).open("ab") as library:
+                library.write(b"changed")
+            self.reproduce("--apps=copy/bin", sweep=sweep)
+            self.assertEqual(len(self.finished()), runs, name)
+
+    def test_a_library_of_loss_terms_is_part_of_the_code_and_others_are_not(self):
+        def code(number, *link):
+            (self.folder / "own.cpp").write_text(f"int own_number = {number};")
+            command = [os.environ["EMP_COMPILER"], "-shared", "-fPIC", "own.cpp", "-o", "own.so"]
+            subprocess.run([*command, *link], cwd=self.folder, check=True)
+            command = [APPS / "emp_check", "--print-config", "--config=case1"]
+            env = self.env | {"LD_PRELOAD": "./own.so"}
+            return subprocess.check_output(command, cwd=self.folder, env=env).splitlines()[0]
+
+        library = ("-Wl,--no-as-needed", APPS.parent / "lib/libemp.so")
+        self.assertEqual(code(1), code(2))
+        self.assertEqual(code(1, *library), code(1, *library))
+        self.assertNotEqual(code(1, *library), code(2, *library))
+
     def test_slips_are_refused_before_any_run(self):
         for addition, words in {
             "vary: {network.widht: [32]}": "network.width",
@@ -151,6 +184,7 @@ class Reproduce(unittest.TestCase):
             "evaluate: {nosie: 1}": "evaluation.noise",
             "starts: missing.csv": "missing.csv",
             "where: [{is: {profile: fats}, seeds: 1}]": "Did you mean 'fast'",
+            "may_diverge: perhaps": "true or false",
             "about: &a [*a]": "nested",
         }.items():
             with self.subTest(addition):
@@ -165,30 +199,3 @@ class Reproduce(unittest.TestCase):
         self.assertNotIn("|<script>", (self.out / "index.html").read_text())
         self.assertIn(r"=1\|\<script\>", (self.out / "tables/sweep.md").read_text())
         self.assertIn(r"\_\&\$x", (self.out / "tables/sweep.tex").read_text())
-
-    def test_each_gpu_has_one_job_at_a_time(self):
-        self.program("emp_check", f'exec "{APPS}/emp_check" "$@"')
-        self.program(
-            "emp_train",
-            'mkdir "on$CUDA_VISIBLE_DEVICES" || exit; echo "$CUDA_VISIBLE_DEVICES" >>used\n'
-            f'"{APPS}/emp_train" "${{@/--device=*/--device=cpu}}"; rmdir "on$CUDA_VISIBLE_DEVICES"',
-        )
-        self.env["CUDA_VISIBLE_DEVICES"] = "3,5"
-        self.reproduce("--apps=bin", "--device=cuda", sweep=SWEEP.replace("seeds: 2", "seeds: 4"))
-        self.assertEqual(set((self.out / "used").read_text().split()), {"3", "5"})
-
-    def test_slurm_gets_an_array_and_then_a_job_for_the_tables(self):
-        self.program(
-            "sbatch",
-            'echo "$*" >>submitted; last=0; [[ $* =~ --array=0-([0-9]+) ]] && last=${BASH_REMATCH[1]}\n'
-            'for i in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$i bash "${@: -1}" >&2; done; echo 7',
-        )
-        self.reproduce("--slurm", "--sbatch=--partition=long", sweep=SWEEP)
-        array, tables = (self.folder / "submitted").read_text().splitlines()
-        self.assertTrue(re.search("--array=0-1 .*--partition=long", array))
-        self.assertIn("--dependency=afterany:7", tables)
-        self.assertEqual({row["seeds"] for row in self.table("sweep.csv")}, {"2"})
-
-
-if __name__ == "__main__":
-    unittest.main()
