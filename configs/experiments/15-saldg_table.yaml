@@ -34,4 +34,4 @@ columns:
   Training, s: train_seconds
 where:
   - {is: {quick: true}, may_diverge: true}  # A fit that is cut short misses its tolerance.
-figures: [The lake, u over time, angle_mse]
+figures: [The lake, u, angle_mse]

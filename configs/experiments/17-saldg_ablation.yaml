@@ -16,4 +16,4 @@ columns:
 where:
   - {is: {profile: paper, Variant: [surrogate payoff, both]}, may_diverge: true}  # That is the finding.
   - {is: {quick: true}, may_diverge: true}  # A fit that is cut short misses its tolerance.
-figures: [The lake, r over time, theta over time]
+figures: [The lake, r, theta]
