@@ -204,8 +204,13 @@ Summary summarise(const Comparison& comparison) {
   if (const std::size_t others = comparison.other_keys.size(); others <= max_listed_keys) {
     keys.insert(keys.end(), comparison.other_keys.begin(), comparison.other_keys.end());
   } else {
+    // Methods differ in many settings, but these two decide whether their scores can be compared.
+    std::ranges::copy_if(comparison.other_keys, std::back_inserter(keys),
+                         [](const std::string& key) {
+                           return key == Comparison::starts_key || key == "evaluation.noise";
+                         });
     summary.notes.push_back(
-        fmt::format("{} more settings differ. The report ends with them.", others));
+        fmt::format("{} other settings differ. The report ends with them all.", others));
   }
   if (comparison.groups.size() > 1)
     summary.tables.push_back(differences_table("What differs", comparison, keys));
