@@ -96,7 +96,7 @@ function styledLayout(figure, width) {
   layout.margin = {l: 60, r: 20, b: 50, t: 40 + 20 * title.length + 17 * subtitle.length + (subtitle.length > 0 ? 12 : 0)};
   layout.legend = {orientation: "h", yref: "container", y: 0, yanchor: "bottom", ...layout.legend};
   for (const name of ["xaxis", "yaxis"]) {
-    const axis = (layout[name] = {zeroline: false, automargin: true, exponentformat: "e", minorloglabels: "complete", ...layout[name]});
+    const axis = (layout[name] = {zeroline: false, automargin: true, exponentformat: "e", minorloglabels: "complete", ticklabelstandoff: 6, ...layout[name]});
     if (axis.title) axis.title = {text: wrap(axis.title.text, 44).join("<br>"), font: {size: 13}, standoff: 8};
   }
   const isToScale = layout.meta?.is_to_scale;

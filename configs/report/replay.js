@@ -137,7 +137,7 @@ class Replay {
     this.readout.textContent =
       unescaped(this.describe(moment)) +
       (moment === this.closest ? ". This is the closest approach" : "") +
-      (collides ? ". A constraint is broken" : "");
+      (collides ? ". Collision" : "");
     for (const {element, figure} of this.views) {
       const bodies = bodiesAt(figure, moment);
       if (bodies.length === 0) continue;

@@ -21,6 +21,15 @@ bool has_item(const Items& items, const Item& item) {
   return std::find(items.begin(), items.end(), item) != items.end();
 }
 
+/// Causes stand before what follows from them: a game's radius changes its scales and its starts.
+int naming_rank(const std::string& key) {
+  if (key == Comparison::starts_key || key == Comparison::repeat_key ||
+      key == "changed_since_training")
+    return 3;
+  if (!key.starts_with("game.")) return key == "evaluation.noise" ? 0 : 2;
+  return std::ranges::count(key, '.') == 1 ? 0 : 1;
+}
+
 }  // namespace
 
 Comparison::Comparison(const std::vector<std::filesystem::path>& folders,
@@ -118,12 +127,7 @@ void Comparison::choose_keys(const std::vector<std::string>& by) {
     if (!has_item(naming_keys, key)) naming_keys.push_back(key);
   }
 
-  // Causes stand before what follows from them: a game's radius changes its scales and its starts.
-  std::ranges::stable_sort(other_keys, {}, [](const std::string& key) {
-    if (key == starts_key || key == repeat_key || key == "changed_since_training") return 3;
-    if (!key.starts_with("game.")) return key == "evaluation.noise" ? 0 : 2;
-    return std::ranges::count(key, '.') == 1 ? 0 : 1;
-  });
+  std::ranges::stable_sort(other_keys, {}, naming_rank);
   for (const std::string& key : other_keys) {
     const std::size_t before = split(naming_keys).size();
     naming_keys.push_back(key);

@@ -70,30 +70,36 @@ Json stage_of(const std::string& title, const Canvas::View& view) {
   return figure;
 }
 
-/// A figure for each view. The first track's lines have a `meta`, by which the scripts find what
-/// moves, and its radius.
+enum class Role : std::uint8_t { first_play, play, truth };
+
+/// The first play's lines have a `meta`, by which the scripts find what moves, and its radius.
+void add_lines(Json& figure, const Canvas::View& view, Role role) {
+  const bool is_truth = role == Role::truth;
+  for (std::size_t index = 0; const auto& [name, line] : view.lines) {
+    Json style = is_truth ? Json{{"color", "#333"}, {"dash", "dot"}} : line_style(index++);
+    style["width"] = (is_truth ? 1 : 1.5) * (line.size() > 2 ? 2 : 1);
+    Json trace = trace_of(line, is_truth ? "ground truth" : name, style);
+    trace["showlegend"] = std::ranges::none_of(
+        figure["data"], [&](const Json& other) { return other["name"] == trace["name"]; });
+    if (role == Role::first_play)
+      trace["meta"]["radius"] = view.radii.contains(name) ? view.radii.at(name) : 0;
+    figure["data"].push_back(std::move(trace));
+  }
+}
+
+/// A figure for each view, by its title.
 std::map<std::string, Json> view_figures(const Signature& info, const std::vector<Track>& tracks,
                                          const std::vector<Track>& truths) {
   std::map<std::string, Json> figures;
-  const auto add = [&](const Track& track, bool is_truth) {
+  const auto add = [&](const Track& track, Role role) {
     for (const auto& [title, view] : draw(info, track).views) {
-      const auto [entry, is_new] = figures.try_emplace(title);
-      Json& figure = entry->second;
-      if (is_new) figure = stage_of(title, view);
-      for (std::size_t index = 0; const auto& [name, line] : view.lines) {
-        Json style = is_truth ? Json{{"color", "#333"}, {"dash", "dot"}} : line_style(index++);
-        style["width"] = (is_truth ? 1 : 1.5) * (line.size() > 2 ? 2 : 1);
-        Json trace = trace_of(line, is_truth ? "ground truth" : name, style);
-        trace["showlegend"] = std::ranges::none_of(
-            figure["data"], [&](const Json& other) { return other["name"] == trace["name"]; });
-        if (is_new && !is_truth)
-          trace["meta"]["radius"] = view.radii.contains(name) ? view.radii.at(name) : 0;
-        figure["data"].push_back(std::move(trace));
-      }
+      if (!figures.contains(title)) figures[title] = stage_of(title, view);
+      add_lines(figures[title], view, role);
     }
   };
-  for (const Track& track : tracks) add(track, false);
-  for (const Track& track : truths) add(track, true);
+  for (const Track& track : tracks)
+    add(track, &track == tracks.data() ? Role::first_play : Role::play);
+  for (const Track& track : truths) add(track, Role::truth);
   return figures;
 }
 
