@@ -8,6 +8,11 @@ if(EMP_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES OFF)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
   enable_language(CUDA)
+  # Debian 12's CMake, 3.25.1, is one release too old to know that nvcc has C++20.
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+  endif()
 endif()
 
 # emp_add_device_code(TARGET [GAMES] source...)
@@ -39,7 +44,7 @@ function(emp_add_device_code target)
   endif()
 
   add_library(${library} SHARED ${copies})
-  target_compile_features(${library} PRIVATE cuda_std_20)
+  set_target_properties(${library} PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
   # A call from device code to host code must be an error: as a warning, it compiles to an empty
