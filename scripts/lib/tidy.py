@@ -13,6 +13,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -21,7 +22,12 @@ ROOT = Path(__file__).resolve().parents[2]
 class Unit:
     file: Path
     build: Path
-    command: str = ""  # Without one, clang-tidy borrows a neighbour's.
+    command: str
+
+
+def compiled_like(unit: Unit, source: Path) -> Unit:
+    words = [*shlex.split(unit.command)[:-1], str(source)]
+    return Unit(source, unit.build, shlex.join(words))
 
 
 def units_by_source(builds: list[Path]) -> dict[Path, Unit]:
@@ -39,8 +45,6 @@ def units_by_source(builds: list[Path]) -> dict[Path, Unit]:
 
 def fingerprint(unit: Unit, tidy: str) -> str | None:
     """A hash of all that the verdict depends on. The tools' and libraries' paths name their pins."""
-    if not unit.command:
-        return None
     words = shlex.split(unit.command)
     output = words.index("-o")
     words[output : output + 2] = ["-MM"]
@@ -57,9 +61,12 @@ def passes(unit: Unit, tidy: str, cache: Path) -> bool:
     key = fingerprint(unit, tidy)
     if key and (cache / key).exists():
         return True
-    result = subprocess.run(
-        [tidy, "-p", unit.build, "--quiet", unit.file], capture_output=True, text=True, check=False
-    )
+    with TemporaryDirectory() as folder:
+        entry = {"directory": str(unit.build), "file": str(unit.file), "command": unit.command}
+        Path(folder, "compile_commands.json").write_text(json.dumps([entry]))
+        result = subprocess.run(
+            [tidy, "-p", folder, "--quiet", unit.file], capture_output=True, text=True, check=False
+        )
     if result.returncode != 0:
         print(result.stdout, result.stderr, sep="", end="", flush=True)
     elif key:
@@ -73,7 +80,9 @@ def main() -> int:
     cache.mkdir(parents=True, exist_ok=True)
     known = units_by_source(builds)
     sources = [Path(source).resolve() for source in sys.argv[4:]]
-    units = dict.fromkeys(known.get(source, Unit(source, builds[0])) for source in sources)
+    # The examples and the fuzzer are in no unit. The tests' flags have all that they need.
+    tests = known[ROOT / "tests/support/support.cpp"]
+    units = dict.fromkeys(known.get(source) or compiled_like(tests, source) for source in sources)
     jobs = int(os.environ.get("EMP_BUILD_JOBS") or len(os.sched_getaffinity(0)))
     with ThreadPoolExecutor(jobs) as pool:
         verdicts = list(pool.map(lambda unit: passes(unit, tidy, cache), units))
