@@ -17,13 +17,16 @@ namespace {
 
 /// Every stage, with several refreshes, and with a schedule that changes at every step.
 Experiment short_experiment(const std::string& name, Overrides overrides) {
+  // The paper's profile takes every row of the rollouts, and should keep to that path.
+  if (std::ranges::count(overrides, "profile=paper") == 0)
+    overrides.insert(overrides.end(), {"rollouts.states=32", "refinement.states=32"});
   overrides.insert(
       overrides.end(),
       {"training={pretraining_steps: 10, steps: 200, warmup_steps: 50, first_penalty: 0.1, "
-       "log_every: 50}",
-       "refinement={cycles: 2, steps: 30, correction_steps: 30, every: 8, trajectories: 8}",
-       "rollouts={trajectories: 16, deviating_share: 0.2}",
-       "residual={states: 50, boundary_states: 7}"});
+       "log_every: 50, validation_starts: 8}",
+       "refinement={cycles: 2, steps: 30, correction_steps: 30, every: 8, trajectories: 4}",
+       "rollouts={trajectories: 4, deviating_share: 0.5}",
+       "residual={states: 50, boundary_states: 7}", "network.width=32"});
   return Experiment::from(test_config(name, overrides));
 }
 
@@ -152,6 +155,15 @@ TEST_F(OnGpu, TrainingGoesOnFromAnUndoneCycleAsOnTheCpu) {
     EXPECT_NEAR(losses[i] / none.log[i].figures.front().second, 1, 0.01) << i;
 }
 
+TEST_F(OnGpu, SaldgSolvesForPathsUnderLearnedControls) {
+  Checkpoint none;
+  const NamedTensors results = train(brief_config("saldg"), none, device);
+  const auto is_path = [](const auto& entry) { return entry.first.ends_with("points"); };
+  EXPECT_EQ(std::ranges::count_if(results, is_path), 2);
+  for (const auto& [name, tensor] : results)
+    EXPECT_TRUE(tensor.numel() > 0 && tensor.isfinite().all().item<bool>()) << name;
+}
+
 TEST_F(OnGpu, AModelFromEitherDeviceLoadsOnTheOther) {
   const Experiment experiment = short_experiment("case1", {});
   const States at = random_states(experiment.game->info(), 100);
@@ -159,8 +171,8 @@ TEST_F(OnGpu, AModelFromEitherDeviceLoadsOnTheOther) {
   for (const auto& [from, to] :
        {std::pair<at::Device, at::Device>{device, at::kCPU}, {at::kCPU, device}}) {
     const EmpNetworks trained = train(experiment, from).networks;
-    const EmpNetworks loaded =
-        EmpNetworks::make(experiment.game, {}, RandomStream(Purpose::weights, 1), floats_on(to));
+    const EmpNetworks loaded = EmpNetworks::make(experiment.game, experiment.emp.network,
+                                                 RandomStream(Purpose::weights, 1), floats_on(to));
     save_model(path, experiment.game->info(), trained.tensors());
     load_model(path, loaded.tensors());
     EXPECT_TRUE(is_close(EmpPolicy(experiment.game, loaded, {}).predict(at).cost_to_go,

@@ -19,7 +19,7 @@ class Memory final : public c10::Allocator {
   }
 
   c10::DataPtr allocate(std::size_t size) override {
-    if (size == 0) return {nullptr, fake_device};
+    if (size == 0) return {nullptr, fake_device()};
     const auto allocation = std::make_shared<Allocation>();
     allocation->bytes.resize(size);
     allocation->fill_with_nan();
@@ -27,7 +27,7 @@ class Memory final : public c10::Allocator {
     const std::scoped_lock lock(mutex_);
     live_[address] = allocation;
     void* pointer = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-    return {pointer, pointer, &release, fake_device};
+    return {pointer, pointer, &release, fake_device()};
   }
 
   void copy_data(void* /*target*/, const void* /*source*/, std::size_t /*size*/) const override {

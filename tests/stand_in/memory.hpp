@@ -11,7 +11,7 @@
 
 namespace emp::stand_in {
 
-inline const c10::Device fake_device(c10::kPrivateUse1, 0);
+inline c10::Device fake_device() { return {c10::kPrivateUse1, 0}; }
 
 struct Allocation {
   std::vector<std::byte> bytes;

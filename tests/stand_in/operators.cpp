@@ -30,29 +30,18 @@ struct Hooks final : at::PrivateUse1HooksInterface {
 /// Autograd orders an accelerator's work by events, which one stream does not need.
 struct Guard final : c10::impl::DeviceGuardImplInterface {
   c10::DeviceType type() const override { return c10::kPrivateUse1; }
-  c10::Device exchangeDevice(c10::Device) const override { return fake_device; }
-  c10::Device getDevice() const override { return fake_device; }
+  c10::Device exchangeDevice(c10::Device) const override { return fake_device(); }
+  c10::Device getDevice() const override { return fake_device(); }
   void setDevice(c10::Device) const override {}
   void uncheckedSetDevice(c10::Device) const noexcept override {}
   c10::Stream getStream(c10::Device) const override {
-    return c10::Stream(c10::Stream::DEFAULT, fake_device);
+    return c10::Stream(c10::Stream::DEFAULT, fake_device());
   }
   c10::Stream exchangeStream(c10::Stream stream) const override { return stream; }
   c10::DeviceIndex deviceCount() const noexcept override { return 1; }
   void record(void**, const c10::Stream&, c10::DeviceIndex, c10::EventFlag) const override {}
   void block(void*, const c10::Stream&) const override {}
 };
-
-bool register_backend() noexcept {
-  static Hooks hooks;
-  c10::register_privateuse1_backend("standin");
-  c10::SetAllocator(c10::kPrivateUse1, &allocator());
-  at::RegisterPrivateUse1HooksInterface(&hooks);
-  return true;
-}
-
-[[maybe_unused]] const bool is_backend_registered = register_backend();
-C10_REGISTER_GUARD_IMPL(PrivateUse1, Guard)
 
 constexpr c10::DispatchKeySet device_keys(c10::DispatchKey::PrivateUse1);
 
@@ -126,7 +115,7 @@ class Call {
       Tensor on_device = written_argument(i);
       if (!on_device.defined() || on_device.numel() == 0) {
         on_device = on_device.defined() ? on_device.resize_(result.sizes())
-                                        : at::empty_like(result, fake_device);
+                                        : at::empty_like(result, fake_device());
         targets[i] = host_view(on_device, used_).copy_(result);
       }
       results[i] = on_device;
@@ -199,23 +188,30 @@ void run_operator(const c10::OperatorHandle& op, Stack* stack) {
     stack->push_back(std::move(result));
 }
 
+bool register_backend() noexcept {
+  static Hooks hooks;
+  static const Guard guard;
+  c10::register_privateuse1_backend("standin");
+  c10::SetAllocator(c10::kPrivateUse1, &allocator());
+  at::RegisterPrivateUse1HooksInterface(&hooks);
+  const c10::impl::DeviceGuardImplRegistrar registrar(c10::kPrivateUse1, &guard);
+
+  constexpr c10::DispatchKey key = c10::DispatchKey::PrivateUse1;
+  static torch::Library own(torch::Library::IMPL, "aten", key, __FILE__, __LINE__);
+  own.impl("empty.memory_format", allocate);
+  own.impl("empty_strided", allocate_strided);
+  own.impl("resize_", resize);
+  own.impl("_copy_from", copy_from);
+  own.impl("as_strided", at::native::as_strided_tensorimpl);
+  own.impl("view", at::native::view);
+  own.impl("unfold", at::native::unfold);
+  own.impl("_reshape_alias", at::native::_reshape_alias);
+  static torch::Library others(torch::Library::IMPL, "_", key, __FILE__, __LINE__);
+  others.fallback(torch::CppFunction::makeFromBoxedFunction<&run_operator>());
+  return true;
+}
+
+[[maybe_unused]] const bool is_backend_registered = register_backend();
+
 }  // namespace
-
-// NOLINTBEGIN(bugprone-throwing-static-initialization,misc-use-anonymous-namespace)
-TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
-  library.impl("empty.memory_format", allocate);
-  library.impl("empty_strided", allocate_strided);
-  library.impl("resize_", resize);
-  library.impl("_copy_from", copy_from);
-  library.impl("as_strided", at::native::as_strided_tensorimpl);
-  library.impl("view", at::native::view);
-  library.impl("unfold", at::native::unfold);
-  library.impl("_reshape_alias", at::native::_reshape_alias);
-}
-
-TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
-  library.fallback(torch::CppFunction::makeFromBoxedFunction<&run_operator>());
-}
-// NOLINTEND(bugprone-throwing-static-initialization,misc-use-anonymous-namespace)
-
 }  // namespace emp::stand_in

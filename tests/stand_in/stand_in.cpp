@@ -17,8 +17,8 @@ namespace {
 bool is_host_address(std::uintptr_t word) {
   if (word >> 32U == 0) return false;
   const std::uintptr_t page = word - word % getpagesize();
-  return msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) ==
-         0;  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
 }
 
 /// A copy of the kernel whose pointers lead to where the device's bytes really are.
@@ -45,7 +45,7 @@ void run_fused_job(const void* kernel) {
 class StandIn final : public Gpu {
  public:
   std::string obstacle() const override { return {}; }
-  c10::Device device() const override { return fake_device; }
+  c10::Device device() const override { return fake_device(); }
   std::string name() const override { return "stand-in for an A100"; }
   GpuLimits limits() const override { return {a100_shared_bytes, a100_multiprocessors}; }
 

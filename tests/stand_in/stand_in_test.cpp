@@ -232,7 +232,7 @@ TEST_F(Choice, AGpuThatIsListedButRunsNothingIsRefused) {
   } full;
   c10::Allocator* const working = c10::GetAllocator(device.type());
   c10::SetAllocator(device.type(), &full);
-  EXPECT_TRUE(choose_device("auto").is_cpu());
+  EXPECT_TRUE(mentions(warnings_of([] { choose_device("auto"); }), {"out of memory"}));
   EXPECT_FALSE(mentions(expect_refusal({"out of memory"}), {"Python"}));
   c10::SetAllocator(device.type(), working);
 }

@@ -68,6 +68,7 @@ NamedTensors train(const Config& config, Checkpoint& checkpoint, at::Device devi
 
 testing::AssertionResult learns_as_on_the_cpu(const std::string& method, at::Device device) {
   constexpr double tolerance = 0.02;
+  const bool solves_exactly = method == "saldg";
   const auto weights_after = [&](at::Device on, const std::string& rate) {
     // Enough steps to replay each refresh but EPIML's, at a rate that falls from the first.
     Overrides overrides{
@@ -79,6 +80,9 @@ testing::AssertionResult learns_as_on_the_cpu(const std::string& method, at::Dev
     if (method.starts_with("saldg"))
       overrides.push_back(
           "saldg={refit_steps: 6, adam_steps: 6, feedback_steps: 6, adam_rate: " + rate + "}");
+    // Paths that have not converged would magnify rounding into the fit that follows them.
+    if (solves_exactly)
+      overrides.emplace_back("saldg={controls: exact, tolerance: 1e-13, attempts: 20}");
     Checkpoint none;
     return train(brief_config(method, overrides), none, on);
   };
@@ -87,6 +91,10 @@ testing::AssertionResult learns_as_on_the_cpu(const std::string& method, at::Dev
   int compared = 0;
   for (const auto& [name, expected] : weights_after(at::kCPU, "1e-3")) {
     if (!name.ends_with("weight") && !name.ends_with("points")) continue;
+    if (solves_exactly && name.ends_with("points")) {
+      if (auto verdict = is_close(found.at(name), expected, 1e-4); !verdict) return verdict << name;
+      continue;
+    }
     const auto change = (expected - untrained.at(name)).norm().item<double>();
     const double error = (found.at(name).cpu() - expected).norm().item<double>() / change;
     if (std::isnan(error) || error > tolerance) {
