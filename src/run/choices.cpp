@@ -31,8 +31,8 @@ std::vector<std::string> other_choices(const Config& config, const std::string& 
   return others;
 }
 
-bool have_same_value(const Entry& one, const Entry& other) {
-  return std::ranges::equal(one.items, other.items, [](const std::string& a, const std::string& b) {
+bool have_same_value(const Entry& lost, const Entry& won) {
+  return std::ranges::equal(lost.items, won.items, [](const std::string& a, const std::string& b) {
     return lowercase(a) == lowercase(b) || (parse_number(a) && parse_number(a) == parse_number(b));
   });
 }

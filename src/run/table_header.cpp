@@ -136,6 +136,18 @@ std::string listed_names(const std::vector<std::string>& names) {
   return fmt::format("{:.400}", fmt::to_string(fmt::join(names, ", ")));
 }
 
+/// For a table that begins with one number for each of `names`.
+std::optional<TableHeader> bare_layout(std::string_view text, const std::string& source,
+                                       const std::vector<std::string>& names) {
+  const auto row = first_row_of_numbers(text, 0, names.size());
+  if (!row || counts_columns(row->second)) return std::nullopt;
+  spdlog::warn("{} has no header, so its columns are taken in the game's order: {}", source,
+               listed_names(names));
+  TableHeader header{.separator = row->first, .size = names.size()};
+  for (std::size_t i = 0; i < names.size(); ++i) header.positions.emplace_back(i);
+  return header;
+}
+
 }  // namespace
 
 bool looks_like_comment(const CsvRecord& record) {
@@ -159,14 +171,7 @@ TableHeader find_header(std::string_view text, const std::string& source,
   if (best.matches < 0) throw InputError(source + " is empty");
 
   if (best.matches == 0 && may_be_absent) {
-    if (const auto row = first_row_of_numbers(text, 0, wanted.size());
-        row && !counts_columns(row->second)) {
-      spdlog::warn("{} has no header, so its columns are taken in the game's order: {}", source,
-                   listed_names(required_names));
-      TableHeader header{.separator = row->first, .size = wanted.size()};
-      for (std::size_t i = 0; i < wanted.size(); ++i) header.positions.emplace_back(i);
-      return header;
-    }
+    if (const auto header = bare_layout(text, source, required_names)) return *header;
   }
 
   TableHeader header{.separator = best.separator, .line = best.line, .size = best.names.size()};

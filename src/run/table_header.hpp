@@ -25,9 +25,10 @@ struct TableHeader {
   std::vector<std::string> units;                     ///< The names that carry one, as typed.
 };
 
-/// Any text may stand above the header, and the header may be a comment. With `may_be_absent`, a
-/// table of bare numbers with one cell for each column has them in order. Throws InputError, with
-/// the columns wanted and found, if a required one is missing or repeated.
+/// Any text may stand above the header, and the header may be a comment. With `may_be_absent`,
+/// which needs every column to be required, a table of bare numbers with one cell for each column
+/// has them in order. Throws InputError, with the columns wanted and found, if a required one is
+/// missing or repeated.
 TableHeader find_header(std::string_view text, const std::string& source,
                         const std::vector<WantedColumn>& wanted, bool may_be_absent);
 
