@@ -27,8 +27,8 @@ constexpr const char* preamble =
 //
 //     const {name}::Answer answer = {name}::query(player, time, state);
 //
-// player: 0 or 1.  state: {states}.
-// answer.controls: {first} for player 0, and {second} for player 1.
+// state: {states}.
+// answer.controls, by player: {controls}.
 // answer.status is ok, outside_domain, past_horizon or invalid. Also: value, gradient and safety.
 
 #pragma once
@@ -124,11 +124,12 @@ std::string array(const std::string& name, const Tensor& tensor) {
 /// Appends the branch's arrays to `arrays`, and returns its `standalone::Branch`.
 std::string branch(const std::string& name, const ValueNetwork& network, std::string& arrays) {
   arrays += array(name + "_features", network.features());
-  for (int owner = 0; const Mlp& mlp : network.networks())
-    arrays += array(fmt::format("{}_{}", name, owner++), mlp.parameters());
-  return fmt::format("{{{{{0}_0, {0}_{1}}}, {0}_features, {2:.8e}F, {3}}}", name,
-                     network.networks().size() - 1, network.form().scale,
-                     network.form().meets_terminal_cost);
+  std::vector<std::string> owners;
+  for (const Mlp& mlp : network.networks())
+    arrays +=
+        array(owners.emplace_back(fmt::format("{}_{}", name, owners.size())), mlp.parameters());
+  return fmt::format("{{{{{}}}, {}_features, {:.8e}F, {}}}", fmt::join(owners, ", "), name,
+                     network.form().scale, network.form().meets_terminal_cost);
 }
 
 std::string game_settings(const Config& game) {
@@ -185,13 +186,16 @@ std::string export_header(const StoredRun& run, const std::string& name) {
       arg("safety", safety), arg("safety_threshold", run.experiment.emp.control.safety_threshold),
       arg("safety_branch", run.experiment.emp.control.safety_branch));
 
-  const std::span controls(info.control_names);
-  const auto split = static_cast<std::size_t>(info.num_controls(0));
+  std::vector<std::string> controls;
+  for (int player = 0; player < info.players; ++player) {
+    const auto own = std::span(info.control_names)
+                         .subspan(info.first_control(player), info.num_controls(player));
+    controls.push_back(fmt::format("{} for {}", fmt::join(own, ", "), player));
+  }
   // Its own namespace lets the header stand beside the library, and beside other exports.
   return fmt::format(preamble, arg("game", info.name), arg("name", name),
                      arg("states", fmt::format("{}", fmt::join(info.state_names, ", "))),
-                     arg("first", fmt::format("{}", fmt::join(controls.first(split), ", "))),
-                     arg("second", fmt::format("{}", fmt::join(controls.subspan(split), ", ")))) +
+                     arg("controls", fmt::format("{}", fmt::join(controls, "; ")))) +
          std::regex_replace(code, std::regex("\\bemp\\b"), name + "_detail");
 }
 

@@ -10,7 +10,7 @@
 namespace emp {
 namespace {
 
-int seat_of(int player) { return std::clamp(player, 0, num_players - 1); }
+int seat_of(const GameInfo& info, int player) { return std::clamp(player, 0, info.players - 1); }
 
 std::span<const double> numbers_of(const Tensor& doubles) {
   return {doubles.data_ptr<double>(), static_cast<std::size_t>(doubles.numel())};
@@ -28,7 +28,7 @@ TrainedModel::TrainedModel(const StoredRun& run)
       floats_(to_tensor({}, 0).to(at::kFloat)) {}
 
 int TrainedModel::num_controls(int player) const {
-  return game_->info().num_controls(seat_of(player));
+  return game_->info().num_controls(seat_of(game_->info(), player));
 }
 
 void TrainedModel::answer(int player, std::span<const double> times, std::span<const double> states,
@@ -46,15 +46,16 @@ void TrainedModel::answer(int player, std::span<const double> times, std::span<c
   std::ranges::copy(states, at.values.data_ptr<float>());
   const EmpPolicy::Details details = policy_.details(at);
 
-  const int seat = seat_of(player);
+  const int seat = seat_of(info, player);
   const int own = num_controls(player);
   const auto cost_jets = player_rows_of<const float>(details.cost_jets);
   const auto safety_jets = player_rows_of<const float>(details.safety_jets);
   const auto constraints = player_rows_of<const float>(details.constraints);
   const auto controls = rows_of<const float>(details.controls);
   for (int64_t row = 0; row < count; ++row) {
-    targets.statuses[row] = status_of(player, times[row], info.horizon, size, &states[row * size],
-                                      domain_.lower.data(), domain_.upper.data());
+    targets.statuses[row] =
+        status_of(player == seat, times[row], info.horizon, size, &states[row * size],
+                  domain_.lower.data(), domain_.upper.data());
     const auto write = [&](const float* source, int numbers, double* target) {
       for (int i = 0; i < numbers; ++i)
         target[row * numbers + i] = targets.statuses[row] == QueryStatus::invalid ? NAN : source[i];
@@ -62,7 +63,7 @@ void TrainedModel::answer(int player, std::span<const double> times, std::span<c
     write(cost_jets(seat, row), 1, targets.values);
     write(&std::max(*safety_jets(seat, row), *constraints(seat, row)), 1, targets.safeties);
     write(cost_jets(seat, row) + jet::gradient, size, targets.gradients);
-    write(controls[row] + (seat == 0 ? 0 : num_controls(0)), own, targets.controls);
+    write(controls[row] + info.first_control(seat), own, targets.controls);
   }
 }
 

@@ -40,8 +40,8 @@ class Objective {
 
   Sample sample(const Tensor& point, bool renews_reaction) {
     const FeedbackLaw script = recorded_controls(lowest_ + point * widths_, played_.grid);
-    Seats seats = self_play(reaction_ != nullptr ? *reaction_ : script);
-    seats.at(player_) = &script;
+    const Seats seats =
+        reaction_ != nullptr ? seat_among(script, player_, *reaction_) : self_play(script);
     const Trajectories play = simulate(game_, seats, played_.states[0], played_.grid);
     const OutcomeTensors periods =
         period_outcomes(game_, play, Derivatives::by_states_and_controls);
@@ -155,7 +155,7 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
   const Tensor costs = totals(game, played, period_outcomes(game, played, Derivatives::none)).costs;
   Tensor best = costs.clone();
   for (const Tensor& rows : at::arange(played.size()).split(starts_a_descent)) {
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < game.info().players; ++player) {
       best[player].index_copy_(0, rows,
                                best_response_costs(game, played.select(rows), player, reaction));
     }

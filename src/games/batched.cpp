@@ -34,13 +34,13 @@ Tensor optimal_controls(const Game& game, const States& at, const Tensor& costat
 
 Tensor idle_controls(const Game& game, const States& at) {
   return optimal_controls(game, at,
-                          at.values.new_zeros({num_players, at.size(), at.values.size(1)}));
+                          at.values.new_zeros({game.info().players, at.size(), at.values.size(1)}));
 }
 
 RateTensors rates(const Game& game, const States& at, const Tensor& controls) {
   RateTensors result{.dynamics = empty_as(at.values, at.values.sizes()),
-                     .running_costs = empty_as(at.values, {num_players, at.size()}),
-                     .penalties = empty_as(at.values, {num_players, at.size()})};
+                     .running_costs = empty_as(at.values, {game.info().players, at.size()}),
+                     .penalties = empty_as(at.values, {game.info().players, at.size()})};
   ask(game, at.values, [&]<class T>(T) {
     return Rates<T>{points_of<T>(at), rows_of<const T>(controls), rows_of<T>(result.dynamics),
                     player_rows_of<T>(result.running_costs), player_rows_of<T>(result.penalties)};
@@ -49,7 +49,7 @@ RateTensors rates(const Game& game, const States& at, const Tensor& controls) {
 }
 
 Tensor constraints(const Game& game, const States& at) {
-  Tensor values = empty_as(at.values, {num_players, at.size()});
+  Tensor values = empty_as(at.values, {game.info().players, at.size()});
   ask(game, at.values,
       [&]<class T>(T) { return Constraints<T>{points_of<T>(at), player_rows_of<T>(values)}; });
   return values;
@@ -61,7 +61,7 @@ Tensor constraint_jets(const Game& game, const States& at) {
       outcomes(game, at, at.values.new_zeros({at.size(), game.info().num_controls()}), {},
                Derivatives::by_states);
   const auto by_player = [&](const Tensor& results) {
-    return results.narrow(1, layout.worst_constraint(0), num_players).transpose(0, 1);
+    return results.narrow(1, layout.worst_constraint(0), game.info().players).transpose(0, 1);
   };
   const Tensor values = by_player(now.values).unsqueeze(2);
   return at::cat({values, values.new_zeros(values.sizes()),
@@ -70,7 +70,8 @@ Tensor constraint_jets(const Game& game, const States& at) {
 }
 
 Tensor terminal_costs(const Game& game, const Tensor& states) {
-  Tensor jets = empty_as(states, {num_players, states.size(0), jet::gradient + states.size(1)});
+  Tensor jets =
+      empty_as(states, {game.info().players, states.size(0), jet::gradient + states.size(1)});
   ask(game, states, [&]<class T>(T) {
     return TerminalCosts<T>{rows_of<const T>(states), player_rows_of<T>(jets)};
   });
@@ -116,10 +117,11 @@ Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& ch
   return values.slice(1, game.info().outcome_layout().least_gap(0)).amin(1).view({at.size(), each});
 }
 
-Tensor owned_controls(const Signature& info, int player) {
-  return to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()))
-      .eq(player);
+Tensor control_owners(const Signature& info) {
+  return to_tensor(std::vector<double>(info.control_owners.begin(), info.control_owners.end()));
 }
+
+Tensor owned_controls(const Signature& info, int player) { return control_owners(info).eq(player); }
 
 Tensor stack_points(const std::vector<std::vector<double>>& points) {
   std::vector<double> numbers;

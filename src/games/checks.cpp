@@ -26,7 +26,7 @@ struct Probes {
 
 Probes draw_probes(const GameInfo& info) {
   const RandomStream random(Purpose::checks);
-  const int64_t rows = num_players * num_points;
+  const int64_t rows = info.players * num_points;
   // Costates from 0.01 to 1,000 put the optimum both inside the bounds and on them.
   const Tensor sizes =
       (sample_box(Box::cube(1, -2, 3), random.fork(0), rows) * std::numbers::ln10).exp();
@@ -35,7 +35,7 @@ Probes draw_probes(const GameInfo& info) {
   return {.at = {sample_box(Box::cube(1, 0, info.horizon), random.fork(2), num_points).flatten(),
                  sample_box(info.domain, random.fork(3), num_points)},
           .controls = sample_box(info.controls, random.fork(4), num_points),
-          .costates = costates.view({num_players, num_points, -1})};
+          .costates = costates.view({info.players, num_points, -1})};
 }
 
 /// Each function of the game by name, with players first where it has them.
@@ -63,12 +63,14 @@ Finding check_finite(const Game& game, const Probes& probes) {
 }
 
 Finding check_symmetry(const Game& game, const Probes& probes) {
-  const auto swap = [](const Tensor& x, int64_t dim) { return x.roll(x.size(dim) / 2, dim); };
+  const auto rotate = [&](const Tensor& x, int64_t dim) {
+    return x.roll(x.size(dim) / game.info().players, dim);
+  };
   const auto plain = evaluate(game, probes.at, probes.controls);
   const auto swapped =
-      evaluate(game, {probes.at.times, swap(probes.at.values, 1)}, swap(probes.controls, 1));
+      evaluate(game, {probes.at.times, rotate(probes.at.values, 1)}, rotate(probes.controls, 1));
   for (std::size_t i = 0; i < plain.size(); ++i) {
-    if (!plain[i].second.allclose(swap(swapped[i].second, 0), tolerance, tolerance)) {
+    if (!rotate(plain[i].second, 0).allclose(swapped[i].second, tolerance, tolerance)) {
       return {"Symmetry", Finding::Level::fault,
               fmt::format("it declares a symmetry, but its {} changes when the players are "
                           "swapped. Remove `symmetry`, and each player gets its own networks",
@@ -81,8 +83,8 @@ Finding check_symmetry(const Game& game, const Probes& probes) {
 Finding check_optimal_control(const Game& game, const Probes& probes) {
   const GameInfo& info = game.info();
   const Tensor derived = optimal_controls(game, probes.at, probes.costates);
-  for (int player = 0; player < num_players; ++player) {
-    // The other player moves at random, which exposes controls that multiply each other.
+  for (int player = 0; player < info.players; ++player) {
+    // The others move at random, which exposes controls that multiply each other.
     const auto hamiltonian = [&](const Tensor& own) {
       const RateTensors values =
           rates(game, probes.at, at::where(owned_controls(info, player), own, probes.controls));

@@ -27,7 +27,7 @@ Finding check_derivatives(const Game& game) {
                                            Derivatives::by_states_and_controls);
     const Tensor ends = terminal_costs(game, z.narrow(1, 0, n)).transpose(0, 1);
     const Tensor end_slopes = at::cat(
-        {ends.slice(2, jet::gradient), ends.new_zeros({count, num_players, info.num_controls()})},
+        {ends.slice(2, jet::gradient), ends.new_zeros({count, info.players, info.num_controls()})},
         2);
     return std::pair{
         at::cat({period.values.narrow(1, 0, layout.differentiated()), ends.select(2, jet::value)},
@@ -35,10 +35,10 @@ Finding check_derivatives(const Game& game) {
         at::cat({period.jacobians.view({count, -1, z.size(1)}), end_slopes}, 1)};
   };
   std::vector<std::string> results;
-  results.reserve(n + 4 * num_players);
+  results.reserve(n + 4 * info.players);
   for (const std::string& name : info.state_names) results.push_back("the rate of " + name);
   for (const char* name : {"running cost", "penalty", "constraint", "terminal cost"}) {
-    for (int player = 1; player <= num_players; ++player)
+    for (int player = 1; player <= info.players; ++player)
       results.push_back(fmt::format("player {}'s {}", player, name));
   }
 

@@ -8,10 +8,11 @@ namespace {
 
 constexpr double max_horizon = 1e6;
 
-bool has_equal_halves(const Box& box) {
-  const int half = box.size() / 2;
-  return std::equal(box.lower.begin(), box.lower.begin() + half, box.lower.begin() + half) &&
-         std::equal(box.upper.begin(), box.upper.begin() + half, box.upper.begin() + half);
+/// Whether each player's part of the box is the same.
+bool has_equal_parts(const Box& box, int players) {
+  const int size = box.size() / players;
+  return std::equal(box.lower.begin() + size, box.lower.end(), box.lower.begin()) &&
+         std::equal(box.upper.begin() + size, box.upper.end(), box.upper.begin());
 }
 
 }  // namespace
@@ -33,8 +34,9 @@ void detail::bind_geometry(const Binder& section, GameInfo& info) {
       bind_box(section.section("controls"), info.control_names, std::vector<bool>(), false);
   info.starts = bind_box(section.section("starts"), info.state_names, info.is_periodic, true);
   info.domain = bind_box(section.section("domain"), info.state_names, info.is_periodic, false);
-  info.is_symmetric =
-      info.is_symmetric && has_equal_halves(info.controls) && has_equal_halves(info.domain);
+  info.is_symmetric = info.is_symmetric && info.players > 1 &&
+                      has_equal_parts(info.controls, info.players) &&
+                      has_equal_parts(info.domain, info.players);
 }
 
 }  // namespace emp

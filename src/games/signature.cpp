@@ -8,7 +8,10 @@
 namespace emp {
 
 std::string shared_name(const std::string& name) {
-  return name.ends_with("_1") || name.ends_with("_2") ? name.substr(0, name.size() - 2) : name;
+  for (int player = 1; player <= max_players; ++player) {
+    if (name.ends_with(fmt::format("_{}", player))) return name.substr(0, name.size() - 2);
+  }
+  return name;
 }
 
 Box detail::bind_box(const Binder& bind, const std::vector<std::string>& names,

@@ -46,7 +46,7 @@ struct Plays {
       states = results.back().narrow(1, 0, layout.states);
     }
     const Tensor all = at::stack(results);
-    running_costs = all.narrow(2, layout.running_cost(0), num_players).sum(2).sum(0);
+    running_costs = all.narrow(2, layout.running_cost(0), game.info().players).sum(2).sum(0);
     costs = running_costs + terminal_costs(game, states).select(2, jet::value).sum(0);
     least_gaps = all.slice(2, layout.least_gap(0)).amin(0);
   }
@@ -90,11 +90,12 @@ Units measure_units(const Game& game) {
   const Plays good(game, starts, search(game, starts, idle));
 
   // A terminal cost may hold any constant, so only its spread counts.
-  const Tensor size = good.running_costs.abs().mean().maximum(good.costs.std()) / num_players;
+  const Tensor size =
+      good.running_costs.abs().mean().maximum(good.costs.std()) / game.info().players;
   Units units{.time = round_to(info.horizon / 3, {1, 2, 5, 10}),
               .cost = round_to(size.item<double>() / 10, {1, 10})};
   const Tensor drop = terminal_costs(game, starts).select(2, jet::value).sum(0) - good.costs;
-  units.is_terminal_cost_stiff = (drop.abs().mean() / num_players > 5 * size).item<bool>();
+  units.is_terminal_cost_stiff = (drop.abs().mean() / game.info().players > 5 * size).item<bool>();
   const Tensor first_gaps = gaps(game, first);
   for (const Tensor& range :
        first_gaps.abs().maximum(first_gaps - good.least_gaps).mean(0).unbind())

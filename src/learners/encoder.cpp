@@ -19,10 +19,11 @@ Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& bud
     add(slot, false, scale, -scale * ((lower + upper) / 2));
   };
   const int states = info.num_states();
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < info.players; ++player) {
     add(jet::time, false, 2 / info.horizon, -1);
     for (int position = 0; position < states; ++position) {
-      const int i = info.is_symmetric ? (position + player * states / 2) % states : position;
+      const int i =
+          info.is_symmetric ? (position + player * states / info.players) % states : position;
       if (info.is_periodic[i]) {
         add(jet::gradient + i, true, 1, 0);
         add(jet::gradient + i, true, 1, std::numbers::pi / 2);
@@ -32,7 +33,7 @@ Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& bud
     }
     if (budgets) add_interval(jet::gradient + states + player, budgets->front(), budgets->back());
   }
-  return to_tensor(table, {num_players, -1, feature::columns});
+  return to_tensor(table, {info.players, -1, feature::columns});
 }
 
 }  // namespace
@@ -40,17 +41,18 @@ Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& bud
 Encoder::Encoder(const GameInfo& info, const at::TensorOptions& options,
                  const std::optional<BudgetRange>& budgets)
     : features_(feature_table(info, budgets).to(options)),
-      columns_(info.num_states() + (budgets ? num_players : 0)),
-      shared_states_(info.is_symmetric ? info.num_states() / 2 : 0) {}
+      columns_(info.num_states() + (budgets ? info.players : 0)),
+      shared_states_(info.is_symmetric ? info.num_states() / info.players : 0) {}
 
 Tensor Encoder::operator()(const States& at) const {
-  return TensorFrame{at, *this}.encode().view({num_players, at.size(), inputs()});
+  return TensorFrame{at, *this}.encode().view({players(), at.size(), inputs()});
 }
 
 void TensorFrame::run(FramePass pass, const Tensor& source, const Tensor& target) const {
   const Tensor& features = encoder.features_;
   with_scalar_of(features, [&]<class T> {
-    const Frame<T> frame{.points = at.size(),
+    const Frame<T> frame{.players = encoder.players(),
+                         .points = at.size(),
                          .at = {rows_of<const T>(at.times), rows_of<const T>(at.values)},
                          .inputs = static_cast<int>(encoder.inputs()),
                          .features = player_rows_of<const T>(features),
@@ -61,7 +63,7 @@ void TensorFrame::run(FramePass pass, const Tensor& source, const Tensor& target
       return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
     };
     const Rows<T> in = flat(source);
-    emp::run(launch_on(features, num_players * at.size()), frame, pass,
+    emp::run(launch_on(features, encoder.players() * at.size()), frame, pass,
              Rows<const T>{in.data, in.stride}, flat(target));
   });
 }
@@ -74,13 +76,14 @@ Tensor TensorFrame::encode() const {
                   at.values.device() == encoder.features_.device(),
               "expected one time and ", encoder.columns_, " states a row, on ",
               encoder.features_.device());
-  Tensor encoded = empty_as(encoder.features_, {num_players * at.size(), encoder.inputs()});
+  Tensor encoded = empty_as(encoder.features_, {encoder.players() * at.size(), encoder.inputs()});
   run(FramePass::encode, {}, encoded);
   return encoded;
 }
 
 Tensor TensorFrame::zero_jets() const {
-  return empty_as(encoder.features_, {num_players, at.size(), jet::gradient + at.values.size(1)})
+  return empty_as(encoder.features_,
+                  {encoder.players(), at.size(), jet::gradient + at.values.size(1)})
       .zero_();
 }
 
@@ -95,7 +98,7 @@ Tensor TensorFrame::add_jets(const Tensor& network_jets, Tensor base) const {
 
 Tensor TensorFrame::pull_back(const Tensor& by_jets) const {
   Tensor by_network_jets =
-      empty_as(encoder.features_, {num_players * at.size(), 1 + encoder.inputs()});
+      empty_as(encoder.features_, {encoder.players() * at.size(), 1 + encoder.inputs()});
   run(FramePass::pull_back, by_jets, by_network_jets);
   if (is_tracked(by_jets)) {
     attach_pullback(by_network_jets, by_jets,

@@ -8,13 +8,25 @@
 
 namespace emp {
 
+namespace {
+
+/// Gives each network an equal part of the rows.
+Tensor own_jets(const std::vector<Mlp>& networks, const Tensor& inputs) {
+  if (networks.size() == 1) return networks[0].jets(inputs);
+  std::vector<Tensor> parts = inputs.tensor_split(std::ssize(networks));
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = networks[i].jets(parts[i]);
+  return at::cat(parts);
+}
+
+}  // namespace
+
 ValueNetwork::ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Backend backend,
                            OutputForm form, const RandomStream& random,
                            const at::TensorOptions& options,
                            const std::optional<BudgetRange>& budgets)
     : game_(std::move(game)), form_(form), encoder_(game_->info(), options, budgets) {
   shape.inputs = static_cast<int>(encoder_.inputs());
-  for (int player = 0; player < (encoder_.is_shared() ? 1 : num_players); ++player) {
+  for (int player = 0; player < (encoder_.is_shared() ? 1 : encoder_.players()); ++player) {
     networks_.emplace_back(shape, backend, random.fork(player), options);
   }
 }
@@ -23,10 +35,7 @@ Tensor ValueNetwork::jets(const States& at, Tensor at_horizon) const {
   const TensorFrame frame{at, encoder_, form_.scale,
                           form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0};
   const Tensor inputs = frame.encode();
-  const Tensor network_jets = networks_.size() == 1
-                                  ? networks_[0].jets(inputs)
-                                  : at::cat({networks_[0].jets(inputs.slice(0, 0, at.size())),
-                                             networks_[1].jets(inputs.slice(0, at.size()))});
+  const Tensor network_jets = own_jets(networks_, inputs);
   if (!form_.meets_terminal_cost) return frame.add_jets(network_jets, frame.zero_jets());
   return frame.add_jets(network_jets, at_horizon.defined() ? std::move(at_horizon)
                                                            : terminal_costs(*game_, at.values));

@@ -99,19 +99,19 @@ class GameProber : public Prober {
     results["cost labels"] = labels.cost_to_go;
     results["safety labels"] = labels.worst_constraint;
     results["coarse corrections"] =
-        coarse_correction(noise({num_players, periods + 1, ragged_rows}),
-                          {.floors = noise({num_players, periods, ragged_rows})},
+        coarse_correction(noise({two_players, periods + 1, ragged_rows}),
+                          {.floors = noise({two_players, periods, ragged_rows})},
                           Restriction::doubled)
             .flatten();
   }
 
   void probe_returns() {
     constexpr int periods = 4;
-    const Tensor by_player = noise({num_players, (periods + 1) * ragged_rows}).to(at::kFloat);
+    const Tensor by_player = noise({two_players, (periods + 1) * ragged_rows}).to(at::kFloat);
     const Tensor shared = noise((periods + 1) * ragged_rows).to(at::kFloat);
     const Tensor targets = results["returns"] =
-        shared.new_zeros({num_players, periods * ragged_rows, 3});
-    run(launch_on(shared, num_players * ragged_rows),
+        shared.new_zeros({two_players, periods * ragged_rows, 3});
+    run(launch_on(shared, two_players * ragged_rows),
         Returns{periods, ragged_rows, 0.9F, 0.8F, player_rows_of<const float>(by_player),
                 rows_of<const float>(shared), rows_of<const float>(shared),
                 player_rows_of<const float>(by_player), rows_of<const float>(shared),
@@ -154,8 +154,8 @@ class GameProber : public Prober {
     results["constraints" + where] = constraints(*game_, at).t();
     results["terminal costs" + where] = terminal_costs(*game_, at.values);
     results["optimal controls" + where] =
-        optimal_controls(*game_, at, noise({num_players, at.size(), info_.num_states()}),
-                         noise({num_players, at.size(), jet::gradient + info_.num_states()}));
+        optimal_controls(*game_, at, noise({info_.players, at.size(), info_.num_states()}),
+                         noise({info_.players, at.size(), jet::gradient + info_.num_states()}));
     const Tensor next = results["next states" + where] = empty_as(at.values, at.values.sizes());
     advance(*game_, at, controls, hold, next);
     results["period outcomes" + where] =

@@ -64,6 +64,12 @@ void bind_method(const Binder& bind, Experiment& experiment) {
     experiment.emp.network = {common.shape, common.backend};
   };
   experiment.emp = EmpSettings::defaults(experiment.game->info().units, experiment.is_paper());
+  if (const int players = experiment.game->info().players;
+      players != two_players && method != "emp" && method != "ehpinn")
+    bind.refuse(
+        "method",
+        fmt::format("is {}, which needs two players, and this game has {}. Use emp or ehpinn",
+                    method, players));
   if (method == "emp") experiment.emp.parameters(bind);
   if (method == "ehpinn") experiment.emp = bind_baseline<EhpinnSettings>(bind, experiment).pinn;
   if (method == "epiml") adopt_network(bind_baseline<EpimlSettings>(bind, experiment).common);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
@@ -11,10 +12,16 @@ namespace emp {
 namespace {
 
 Tensor joint_controls(const GameInfo& info, const Seats& seats, const States& at) {
-  Tensor first = seats[0]->controls(at);
-  if (seats[0] == seats[1]) return first;
-  const int64_t split = info.num_controls(0);
-  return at::cat({first.slice(1, 0, split), seats[1]->controls(at).slice(1, split)}, 1);
+  if (seats.size() == 1) return seats[0]->controls(at);
+  std::map<const Controller*, Tensor> answers;  // A controller is asked once a period.
+  std::vector<Tensor> parts;
+  for (int player = 0; player < info.players; ++player) {
+    const Controller* controller = seats[std::min<std::size_t>(player, seats.size() - 1)];
+    Tensor& answer = answers[controller];
+    if (!answer.defined()) answer = controller->controls(at);
+    parts.push_back(answer.narrow(1, info.first_control(player), info.num_controls(player)));
+  }
+  return at::cat(parts, 1);
 }
 
 }  // namespace
@@ -69,7 +76,7 @@ Totals totals(const Game& game, const Trajectories& played, const OutcomeTensors
   const OutcomeLayout layout = game.info().outcome_layout();
   const Tensor values = periods.values.unflatten(0, {played.grid.periods, played.size()});
   const auto by_player = [&](int first) {
-    return values.narrow(2, first, num_players).permute({2, 1, 0});
+    return values.narrow(2, first, layout.players).permute({2, 1, 0});
   };
   return {.costs = (by_player(layout.running_cost(0)) + by_player(layout.penalty(0))).sum(2) +
                    terminal_costs(game, played.states[-1]).select(2, jet::value),

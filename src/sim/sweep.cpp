@@ -12,11 +12,11 @@ Labels sweep_backward(const Game& game, const Trajectories& played, const Outcom
   const States end{played.times[-1], played.states[-1]};
   const Tensor end_costs = terminal_costs(game, end.values);
   const Tensor end_constraints = constraints(game, end);
-  const std::array<int64_t, 3> sizes{num_players, played.times.numel(),
+  const std::array<int64_t, 3> sizes{info.players, played.times.numel(),
                                      jet::gradient + info.num_states()};
   Labels labels{empty_as(played.states, sizes), empty_as(played.states, sizes)};
   with_scalar_of(played.states, [&]<class T> {
-    run(launch_on(played.states, num_players * played.size()),
+    run(launch_on(played.states, info.players * played.size()),
         Sweep<T>{.layout = layout,
                  .periods = played.grid.periods,
                  .trajectories = played.size(),

@@ -6,8 +6,8 @@ namespace {
 template <class T>
 struct SweepRow : Sweep<T> {
   EMP_HD void operator()(int64_t row) const {
-    const int player = static_cast<int>(row % num_players);
-    const int64_t trajectory = row / num_players;
+    const int player = static_cast<int>(row % this->layout.players);
+    const int64_t trajectory = row / this->layout.players;
     const int64_t last = this->periods * this->trajectories + trajectory;
     for (int i = 0; i < jet::gradient + this->layout.states; ++i) {
       this->cost_to_go(player, last)[i] = this->terminal_costs(player, trajectory)[i];

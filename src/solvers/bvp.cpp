@@ -12,7 +12,7 @@ namespace {
 
 constexpr int max_checks = 3;
 
-using Costs = Eigen::Vector<double, num_players>;
+using Costs = Eigen::VectorXd;
 
 /// The values as the collocation sees them, by Simpson's rule on its mesh.
 Costs collocated_values(const Game& game, PontryaginSystem& system, const Spline& spline) {

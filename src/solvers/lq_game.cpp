@@ -16,7 +16,7 @@ struct Quadratic {
   Matrix hessian;
   Vector gradient;
 };
-using PlayerQuadratics = std::array<Quadratic, num_players>;
+using PlayerQuadratics = std::vector<Quadratic>;
 
 /// Sets negative eigenvalues to zero. Only the entries that have any curvature take part.
 void clip_eigenvalues(Matrix& hessian) {
@@ -43,12 +43,13 @@ class Riccati {
         m_(info_.num_controls()),
         step_(info_.horizon / play.periods()),
         local_(game),
-        no_costates_(Vector::Zero(num_players * n_)) {
+        no_costates_(Vector::Zero(info_.players * n_)),
+        values_(info_.players) {
     const double* end = play.states().row(play.periods()).data();
-    RowMatrix hessians(num_players * n_, n_);
+    RowMatrix hessians(info_.players * n_, n_);
     game.terminal_hessians(end, hessians.data());
     const RowMatrix jets = terminal_jets(game, end);
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < info_.players; ++player) {
       values_[player] = {hessians.middleRows(player * n_, n_), jets.row(player).tail(n_)};
       if (clips_hessians) clip_eigenvalues(values_[player].hessian);
     }
@@ -60,7 +61,7 @@ class Riccati {
     Matrix strategy = equilibrium(costs, k);
     Matrix closed_loop(n_ + m_, n_);
     closed_loop << Matrix::Identity(n_, n_), -strategy.leftCols(n_);
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < info_.players; ++player) {
       const auto& [hessian, gradient] = costs[player];
       values_[player] = {
           closed_loop.transpose() * hessian * closed_loop,
@@ -81,8 +82,8 @@ class Riccati {
     Matrix to_middle = Matrix::Identity(n_ + m_, n_ + m_);
     to_middle.topRows(n_) += step_ / 2 * local_.jacobian;
 
-    PlayerQuadratics costs;
-    for (int player = 0; player < num_players; ++player) {
+    PlayerQuadratics costs(info_.players);
+    for (int player = 0; player < info_.players; ++player) {
       Matrix running = local_.hessian(player);
       if (clips_hessians_) clip_eigenvalues(running);
       for (int j = 0; j < m_; ++j) {

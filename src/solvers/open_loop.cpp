@@ -29,12 +29,12 @@ OpenLoopPlay::OpenLoopPlay(const Game& game, const Eigen::VectorXd& start,
 }
 
 RowMatrix OpenLoopPlay::costs_to_go(double penalty_share) const {
-  RowMatrix costs(periods() + 1, num_players);
+  RowMatrix costs(periods() + 1, layout_.players);
   costs.row(periods()) = terminal_jets_.col(jet::value);
   for (int k = periods() - 1; k >= 0; --k) {
     costs.row(k) = costs.row(k + 1) +
-                   outcomes_.row(k).segment<num_players>(layout_.running_cost(0)) +
-                   penalty_share * outcomes_.row(k).segment<num_players>(layout_.penalty(0));
+                   outcomes_.row(k).segment(layout_.running_cost(0), layout_.players) +
+                   penalty_share * outcomes_.row(k).segment(layout_.penalty(0), layout_.players);
   }
   return costs;
 }

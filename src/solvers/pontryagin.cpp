@@ -11,7 +11,7 @@ constexpr int sparsity_probes = 2048;
 RowMatrix jacobian_pattern(const Game& game) {
   const GameInfo& info = game.info();
   const RandomStream random(Purpose::checks);
-  const std::vector<double> no_costates(std::size_t{num_players} * info.num_states());
+  const std::vector<double> no_costates(info.players * info.num_states());
   LocalDerivatives local(game);
   RowMatrix pattern = RowMatrix::Zero(local.jacobian.rows(), local.jacobian.cols());
   for (int probe = 0; probe < sparsity_probes; ++probe) {
@@ -31,7 +31,7 @@ std::vector<int> find_active_costates(const Game& game) {
   const int states = info.num_states();
   const RowMatrix pattern = jacobian_pattern(game);
   std::vector<int> active;
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < info.players; ++player) {
     // A costate matters exactly if the player can move its state.
     Eigen::VectorXd is_moved = Eigen::VectorXd::Zero(pattern.cols());
     for (int k = 0; k < info.num_controls(); ++k)
@@ -50,7 +50,7 @@ PontryaginSystem::PontryaginSystem(const Game& game, const std::vector<int>& act
       active_(active_costates),
       states_(game.info().num_states()),
       local_(game),
-      costates_(Eigen::VectorXd::Zero(Eigen::Index{num_players} * states_)),
+      costates_(Eigen::VectorXd::Zero(game.info().players * states_)),
       controls_(game.info().num_controls()),
       controls_by_y_(controls_.size(), states_ + std::ssize(active_)),
       rates_by_controls_(controls_by_y_.cols(), controls_.size()) {}
@@ -81,8 +81,7 @@ const Eigen::VectorXd& PontryaginSystem::controls(double time, const Eigen::Vect
   return controls_;
 }
 
-Eigen::Vector<double, num_players> PontryaginSystem::cost_rates(double time,
-                                                                const Eigen::VectorXd& y) {
+Eigen::VectorXd PontryaginSystem::cost_rates(double time, const Eigen::VectorXd& y) {
   local_.expand(time, y.data(), controls(time, y).data(), costates_.data(), Order::first);
   return local_.costs;
 }
@@ -114,7 +113,7 @@ void PontryaginSystem::write_jacobian(RowMatrix& jacobian) {
     }
   }
   controls_by_y_.setZero();
-  for (int player = 0; player < num_players; ++player) differentiate_controls(player);
+  for (int player = 0; player < game_.info().players; ++player) differentiate_controls(player);
   jacobian.noalias() += rates_by_controls_.lazyProduct(controls_by_y_);
 }
 
@@ -149,7 +148,7 @@ void PontryaginSystem::end_conditions(const Eigen::VectorXd& y, Eigen::VectorXd&
   const RowMatrix gradients = terminal_jets(game_, y.data()).rightCols(states_);
   residual = (y - pack(y.head(states_), gradients)).tail(std::ssize(active_));
   if (jacobian == nullptr) return;
-  RowMatrix hessians(num_players * states_, states_);
+  RowMatrix hessians(game_.info().players * states_, states_);
   game_.terminal_hessians(y.data(), hessians.data());
   jacobian->resize(residual.size(), y.size());
   jacobian->leftCols(states_) = -hessians(active_, Eigen::placeholders::all);

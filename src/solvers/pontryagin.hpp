@@ -30,7 +30,7 @@ class PontryaginSystem final : public BoundaryValueProblem {
   const Eigen::VectorXd& controls(double time, const Eigen::VectorXd& y);
 
   /// Each player's l + P.
-  Eigen::Vector<double, num_players> cost_rates(double time, const Eigen::VectorXd& y);
+  Eigen::VectorXd cost_rates(double time, const Eigen::VectorXd& y);
 
  private:
   void write_jacobian(RowMatrix& jacobian);

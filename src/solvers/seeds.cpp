@@ -27,7 +27,7 @@ class Potential {
         substeps_(substeps_of(settings)),
         penalty_share_(penalty_share) {
     const GameInfo& info = game.info();
-    const Eigen::VectorXd no_costates = Eigen::VectorXd::Zero(num_players * start.size());
+    const Eigen::VectorXd no_costates = Eigen::VectorXd::Zero(info.players * start.size());
     const Eigen::RowVectorXd lowest =
         Eigen::RowVectorXd::Map(info.controls.lower.data(), info.num_controls());
     const Eigen::RowVectorXd highest =
@@ -93,8 +93,9 @@ class Potential {
 
   RowMatrix gradient(const RowMatrix& point) const {
     const OpenLoopPlay play = play_from(point, Derivatives::by_states_and_controls);
-    const RowMatrix sum =
-        play.cost_gradients(0, penalty_share_) + play.cost_gradients(1, penalty_share_);
+    RowMatrix sum = play.cost_gradients(0, penalty_share_);
+    for (int player = 1; player < game_.info().players; ++player)
+      sum += play.cost_gradients(player, penalty_share_);
     return sum.topRightCorner(seed_periods, point.cols()).cwiseProduct(units_);
   }
 
@@ -162,8 +163,9 @@ Seed descend(const Game& game, const BvpSettings& settings, const Eigen::VectorX
   constexpr double wall = 30;
   seed = minimise(Potential(game, settings, start, wall), settings.seed_iterations / 6,
                   std::move(seed));
-  return minimise(Potential(game, settings, start, 1.0 / num_players), settings.seed_iterations,
-                  std::move(seed));
+  // Both players of a pair pay its penalty, and the potential has it once.
+  return minimise(Potential(game, settings, start, game.info().players > 1 ? 0.5 : 1),
+                  settings.seed_iterations, std::move(seed));
 }
 
 std::vector<Seed> descended_guesses(const Game& game, const BvpSettings& settings,
@@ -183,12 +185,12 @@ Spline first_guess(const Game& game, const BvpSettings& settings, const Pontryag
   RowMatrix controls(steps, seed.controls.cols());
   for (int k = 0; k < steps; ++k) controls.row(k) = seed.controls.row(k / substeps);
   const OpenLoopPlay play(game, start, controls, 1, Derivatives::by_states);
-  const RowMatrix first = play.cost_gradients(0);
-  const RowMatrix second = play.cost_gradients(1);
+  RowMatrix costates(steps + 1, game.info().players * start.size());
+  for (int player = 0; player < game.info().players; ++player)
+    costates.middleCols(player * start.size(), start.size()) = play.cost_gradients(player);
 
   // Half of the nodes go by time, and half by the costates' bending.
-  RowMatrix costates(steps + 1, 2 * start.size());
-  costates << first, second;
+
   const RowMatrix changes = costates.bottomRows(steps) - costates.topRows(steps);
   Eigen::ArrayXd bending = Eigen::ArrayXd::Zero(steps);
   bending.tail(steps - 1) =

@@ -48,7 +48,7 @@ Solutions Solutions::unsolved(const GameInfo& info, const Tensor& starts, int64_
           .statuses = unknown(count),
           .states = unknown({count, samples, info.num_states()}),
           .controls = unknown({count, samples, info.num_controls()}),
-          .costs_to_go = unknown({count, samples, num_players}),
+          .costs_to_go = unknown({count, samples, info.players}),
           .least_gaps = unknown(count),
           .seconds = unknown(count)};
 }

@@ -102,8 +102,8 @@ void expect_export_to_match(const std::string& name, const Overrides& overrides)
   ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
 
   const Tensor exported =
-      read_columns(folder / "answers.csv", {"number"}).view({at.size(), num_players, -1});
-  for (int player = 0; player < num_players; ++player) {
+      read_columns(folder / "answers.csv", {"number"}).view({at.size(), two_players, -1});
+  for (int player = 0; player < two_players; ++player) {
     const Answers expected = TrainedModel(run).query(player, at);
     const Tensor rows = exported.select(1, player);
     for (int64_t row = 0; row < at.size(); ++row)

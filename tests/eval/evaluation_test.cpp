@@ -18,12 +18,12 @@ class KnownPolicy final : public Policy {
       : value_error_(value_error), control_error_(control_error) {}
 
   Tensor controls(const States& at) const override {
-    return (control_error_ - at.values / (3 - 2 * at.times).unsqueeze(1)).repeat({1, num_players});
+    return (control_error_ - at.values / (3 - 2 * at.times).unsqueeze(1)).repeat({1, two_players});
   }
   Prediction predict(const States& at) const override {
     const Tensor value = (2 - at.times) * (at.values.flatten() / (3 - 2 * at.times)).square();
-    return {(value + value_error_).expand({num_players, -1}),
-            (value * 0 - 1).expand({num_players, -1})};
+    return {(value + value_error_).expand({two_players, -1}),
+            (value * 0 - 1).expand({two_players, -1})};
   }
 
  private:

@@ -17,7 +17,7 @@ class Idle final : public Policy {
   explicit Idle(double wall = 3) : wall_(wall) {}
   Tensor controls(const States& at) const override { return at.values.new_zeros({at.size(), 2}); }
   Prediction predict(const States& at) const override {
-    const Tensor worst = (100 * (at.values.t() - wall_).sigmoid() - 50).expand({num_players, -1});
+    const Tensor worst = (100 * (at.values.t() - wall_).sigmoid() - 50).expand({two_players, -1});
     return {worst * 0, worst};
   }
 

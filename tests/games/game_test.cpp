@@ -32,7 +32,7 @@ TEST_P(EachGame, ExpansionMatchesFiniteDifferences) {
   const States at = random_states(info, 40);
   const Tensor points =
       at::cat({at.values, sample_box(info.controls, RandomStream(Purpose::checks), at.size())}, 1);
-  const Tensor costates = random_tensor({num_players, states});
+  const Tensor costates = random_tensor({two_players, states});
   LocalDerivatives local(*game);
   const auto expand = [&](const Tensor& z, Order order) {
     local.expand(0.4, z.data_ptr<double>(), z.data_ptr<double>() + states,
@@ -50,7 +50,7 @@ TEST_P(EachGame, ExpansionMatchesFiniteDifferences) {
     expand(z, Order::second);
     EXPECT_TRUE(is_close(as_tensor(local.jacobian), jacobian, 1e-7));
     EXPECT_TRUE(is_close(as_tensor(local.gradients), gradients, 1e-6));
-    for (int player = 0; player < num_players; ++player)
+    for (int player = 0; player < two_players; ++player)
       EXPECT_TRUE(is_close(as_tensor(local.hessian(player)), hessians[player], 1e-6));
   }
 }
@@ -66,7 +66,7 @@ TEST_P(EachGame, TerminalGradientsMatchFiniteDifferences) {
 
 TEST_P(EachGame, SinglePrecisionControlsAgreeWithDouble) {
   const States at = random_states(info, 500);
-  const Tensor costates = 3 * random_tensor({num_players, at.size(), info.num_states()});
+  const Tensor costates = 3 * random_tensor({two_players, at.size(), info.num_states()});
   const Tensor single = optimal_controls(*game, {at.times.to(at::kFloat), at.values.to(at::kFloat)},
                                          costates.to(at::kFloat));
   EXPECT_TRUE(is_close(single, optimal_controls(*game, at, costates), 1e-4));
@@ -75,7 +75,7 @@ TEST_P(EachGame, SinglePrecisionControlsAgreeWithDouble) {
 TEST(OptimalControl, MatchesTheDronesClosedForm) {
   const auto game = test_game("case3");
   const States at = random_states(game->info(), 200);
-  const Tensor costates = random_tensor({num_players, 200, 12}) * 5;
+  const Tensor costates = random_tensor({two_players, 200, 12}) * 5;
   const Tensor controls = optimal_controls(*game, at, costates);
   EXPECT_TRUE(is_close(controls.select(1, 0),
                        (costates[0].select(1, 3) * -9.81 / 200).atan().clamp(-0.05, 0.05), 1e-10));
@@ -88,7 +88,7 @@ TEST(OptimalControl, MatchesTheDronesClosedForm) {
 TEST(OptimalControl, IsBangBangWhereTheHamiltonianIsLinear) {
   const auto free = test_game("linear_quadratic", {"game.control_costs=[0, 0]"});
   const States at = random_states(free->info(), 50);
-  const Tensor costates = random_tensor({num_players, 50, 1});
+  const Tensor costates = random_tensor({two_players, 50, 1});
   const Tensor bang_bang = -20 * costates.squeeze(2).t().sign();
   EXPECT_TRUE(is_close(optimal_controls(*free, at, costates), bang_bang, 0));
   const Tensor danger = at::cat({costates.abs(), costates * 0, costates}, 2);

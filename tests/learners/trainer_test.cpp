@@ -19,7 +19,7 @@ Stage parabola_stage(int steps) {
               [=](const Batch& /*data*/) {
                 Batch batch;
                 batch.add("error",
-                          (network.jets(x).slice(1, 0, 1) - x * x).view({num_players, -1}));
+                          (network.jets(x).slice(1, 0, 1) - x * x).view({two_players, -1}));
                 return batch;
               },
           .losses = {{"distance", 3, [](const Batch& batch) { return batch["error"].abs(); }}}};

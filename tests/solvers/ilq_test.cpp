@@ -50,7 +50,7 @@ TEST(Ilq, MatchesTheCoupledRiccatiSolutionAfterOneIteration) {
     const Equilibrium result =
         IlqSolver(*game, settings, {}).solve(Eigen::VectorXd::Constant(1, x));
     ASSERT_TRUE(result.has_converged());
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < two_players; ++player) {
       EXPECT_NEAR(result.controls(0, player), exact.controls(x)[player], 3e-4);
       EXPECT_NEAR(result.costs_to_go(0, player), (exact.a * x * x + exact.b * x + exact.c)[player],
                   3e-4);

@@ -22,6 +22,8 @@ using std::int64_t;
 using std::uint64_t;
 
 /// Players are indexed from 0 in code, and from 1 in names such as `d_1`.
-inline constexpr int num_players = 2;
+inline constexpr int max_players = 6;
+/// For what is defined for two alone: zero-sum games, and most baselines.
+inline constexpr int two_players = 2;
 
 }  // namespace emp

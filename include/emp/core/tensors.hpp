@@ -40,10 +40,9 @@ Rows<T> rows_of(const Tensor& tensor) {
 template <class T>
 PlayerRows<T> player_rows_of(const Tensor& tensor) {
   if (!tensor.defined()) return {};
-  TORCH_CHECK(tensor.size(0) == num_players &&
-                  (tensor.dim() == 2 ||
-                   (tensor.dim() == 3 && (tensor.stride(2) == 1 || tensor.size(2) == 1))),
-              "expected rows of contiguous numbers for each player, got sizes ", tensor.sizes());
+  TORCH_CHECK(
+      tensor.dim() == 2 || (tensor.dim() == 3 && (tensor.stride(2) == 1 || tensor.size(2) == 1)),
+      "expected rows of contiguous numbers for each player, got sizes ", tensor.sizes());
   return {tensor.data_ptr<std::remove_const_t<T>>(), tensor.stride(0), tensor.stride(1)};
 }
 

@@ -58,7 +58,7 @@ void network_jet(const float* parameters, const float* inputs, float* jet) {
 
 /// A or B.
 struct Branch {
-  std::array<const float*, num_players> parameters;
+  std::array<const float*, max_players> parameters;  ///< Only the first, if the players share it.
   const float* features;
   float scale;
   bool meets_terminal_cost;
@@ -91,8 +91,8 @@ struct Answer {
   double value = 0;   ///< B: the player's cost to go.
   double safety = 0;  ///< A: the largest constraint value still to come. Positive is unsafe.
   std::array<double, num_states<G>> gradient{};  ///< Of the value, by the joint state.
-  /// The player's own. If it has fewer than the other player, the rest are zero.
-  std::array<double, std::max(G::controls.first.size, G::controls.second.size)> controls{};
+  /// The player's own. If it has fewer than another player, the rest are zero.
+  std::array<double, G::controls.most> controls{};
 };
 
 template <class G, MlpShape Shape>
@@ -118,8 +118,8 @@ struct Controller {
   }
 
   Answer<G> query(int player, double time, const State& state) const {
-    Answer<G> answer{status_of(player, time, horizon, num_states<G>, state.data(),
-                               domain_lower.data(), domain_upper.data())};
+    Answer<G> answer{status_of(player >= 0 && player < num_players<G>, time, horizon, num_states<G>,
+                               state.data(), domain_lower.data(), domain_upper.data())};
     if (answer.status == QueryStatus::invalid) {
       answer.value = answer.safety = std::numeric_limits<double>::quiet_NaN();
       answer.gradient.fill(answer.value);
@@ -144,13 +144,13 @@ struct Controller {
     const bool evades = plays_safety_branch && a[jet::value] > safety_threshold;
     const float* costate = (evades ? a : b).data() + jet::gradient;
     std::array<float, num_controls<G>> joint{};
-    if (player == 0) {
-      optimal_control<0>(model, t, x.data(), costate, !evades, joint.data());
-      std::copy_n(joint.begin(), G::controls.first.size, answer.controls.begin());
-    } else {
-      optimal_control<1>(model, t, x.data(), costate, !evades, joint.data());
-      std::copy(joint.begin() + G::controls.first.size, joint.end(), answer.controls.begin());
-    }
+    for_each_player<G>([&](auto number) {
+      constexpr int seat = decltype(number)::value;
+      if (seat != player) return;
+      optimal_control<seat>(model, t, x.data(), costate, !evades, joint.data());
+      std::copy_n(joint.begin() + G::controls.template offset<seat>, G::controls.counts[seat],
+                  answer.controls.begin());
+    });
     return answer;
   }
 
@@ -162,18 +162,20 @@ struct Controller {
       result[jet::value] = g.value;
       std::copy_n(g.d.items, num_states<G>, result.begin() + jet::gradient);
     }
+    const bool is_shared = branch.parameters[1] == nullptr;
     const Frame<float> frame{
+        .players = num_players<G>,
         .points = 1,
         .at = {{&time}, {state}},
         .inputs = Shape.inputs,
         .features = {branch.features, Shape.inputs * feature::columns, feature::columns},
         .scale = branch.scale,
         .scale_rate = branch.meets_terminal_cost ? static_cast<float>(-branch.scale / horizon) : 0,
-        .shared_states = branch.parameters[0] == branch.parameters[1] ? num_states<G> / 2 : 0};
+        .shared_states = is_shared && num_players<G> > 1 ? num_states<G> / num_players<G> : 0};
     std::array<float, Shape.inputs> inputs{};
     std::array<float, 1 + Shape.inputs> outputs{};
     FrameRow<float, FramePass::encode>{frame, {}, {inputs.data()}}(player);
-    network_jet<Shape>(branch.parameters[player], inputs.data(), outputs.data());
+    network_jet<Shape>(branch.parameters[is_shared ? 0 : player], inputs.data(), outputs.data());
     FrameRow<float, FramePass::add_jets>{frame, {outputs.data()}, {result.data()}}(player);
     return result;
   }

@@ -14,9 +14,9 @@ enum class QueryStatus : std::uint8_t {
 };
 
 /// `lower` and `upper` bound the training domain, and are infinite for angles.
-inline QueryStatus status_of(int player, double time, double horizon, int states,
+inline QueryStatus status_of(bool is_player, double time, double horizon, int states,
                              const double* state, const double* lower, const double* upper) {
-  bool is_valid = (player == 0 || player == 1) && time >= 0 && std::isfinite(time);
+  bool is_valid = is_player && time >= 0 && std::isfinite(time);
   bool is_inside = true;
   for (int i = 0; i < states; ++i) {
     is_valid = is_valid && std::isfinite(state[i]);

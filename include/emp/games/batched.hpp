@@ -60,7 +60,8 @@ Tensor gaps(const Game& game, const States& at);
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
                             const Hold& hold);
 
-/// Whether each control is the player's: [u], on the CPU.
+/// The player that sets each control, and whether it is `player`: [u], on the CPU.
+Tensor control_owners(const Signature& info);
 Tensor owned_controls(const Signature& info, int player);
 
 /// Points of equal size as doubles, one a row.

@@ -4,14 +4,16 @@
 ///
 ///     ∫ running_cost(i, t, x, u) dt + terminal_cost(i, x(T)),   where   ẋ = dynamics(t, x, u),
 ///
-/// while it keeps every entry of gaps(i, t, x) positive. x and u hold both players' entries.
+/// while it keeps every entry of gaps(i, t, x) positive. x and u hold all players' entries.
 /// `src/games/cases/narrow_road.cpp` is a whole game, and `docs/games.md` lists the optional
 /// members.
 ///
 /// T is a dual number. The usual mistake is `std::sin(x)`: write `sin(x)`.
 
+#include <algorithm>
 #include <array>
 #include <concepts>
+#include <numeric>
 #include <string_view>
 #include <type_traits>
 
@@ -30,27 +32,48 @@ constexpr Names<sizeof...(Text)> names(Text... items) {
   return {{items...}};
 }
 
-/// The controls' names. The first player's controls come first in u.
-template <int First, int Second>
+/// The controls' names. They stand in u in the order of their players.
+template <int... Counts>
 struct ControlNames {
-  static constexpr int size = First + Second;
+  static constexpr int players = sizeof...(Counts);
+  static constexpr int size = (Counts + ...);
+  static constexpr int most = std::max({Counts...});
+  static constexpr std::array<int, players> counts{Counts...};
   template <int Player>
-  static constexpr int count = Player == 0 ? First : Second;
+  static constexpr int count = counts[Player];
   template <int Player>
-  static constexpr int offset = Player == 0 ? 0 : First;
+  static constexpr int offset = std::accumulate(counts.begin(), counts.begin() + Player, 0);
 
-  Names<First> first;
-  Names<Second> second;
+  std::array<const char*, size> items;
 };
 
-template <int First, int Second>
-constexpr ControlNames<First, Second> per_player(Names<First> first, Names<Second> second) {
-  return {first, second};
+/// One `names(...)` for each player.
+template <int... Counts>
+constexpr ControlNames<Counts...> per_player(Names<Counts>... own) {
+  ControlNames<Counts...> all{};
+  auto next = all.items.begin();
+  ((next = std::copy(own.items.begin(), own.items.end(), next)), ...);
+  return all;
 }
 
-/// `symmetry = swap_halves` says that exchanging the halves of x and of u exchanges the players.
-struct SwapHalves {};
-inline constexpr SwapHalves swap_halves;
+/// `symmetry = identical_players` says that x and u are made of one equal part for each player, and
+/// that the game is the same if each player takes the next one's part. They then share a network.
+struct IdenticalPlayers {};
+inline constexpr IdenticalPlayers identical_players;
+/// What that comes to for two players.
+inline constexpr IdenticalPlayers swap_halves;
+
+template <class G>
+inline constexpr int num_players = decltype(G::controls)::players;
+
+/// Calls `body` with each player's number as an `integral_constant`.
+template <class G, int First = 0, class Body>
+EMP_HD void for_each_player(const Body& body) {
+  if constexpr (First < num_players<G>) {
+    body(std::integral_constant<int, First>());
+    for_each_player<G, First + 1>(body);
+  }
+}
 
 template <class G>
 inline constexpr int num_states = decltype(G::states)::size;

@@ -7,7 +7,7 @@ namespace emp {
 
 /// The jet of each player's terminal cost at one state, a row for each player.
 inline RowMatrix terminal_jets(const Game& game, const double* state) {
-  RowMatrix jets(num_players, jet::gradient + game.info().num_states());
+  RowMatrix jets(game.info().players, jet::gradient + game.info().num_states());
   game.run({}, TerminalCosts<double>{{state}, {jets.data(), jets.cols()}});
   return jets;
 }
@@ -20,9 +20,10 @@ class LocalDerivatives {
   explicit LocalDerivatives(const Game& game)
       : dynamics(game.info().num_states()),
         jacobian(dynamics.size(), dynamics.size() + game.info().num_controls()),
-        gradients(num_players, jacobian.cols()),
+        costs(game.info().players),
+        gradients(game.info().players, jacobian.cols()),
         game_(game),
-        hessians_(num_players * jacobian.cols(), jacobian.cols()) {}
+        hessians_(game.info().players * jacobian.cols(), jacobian.cols()) {}
 
   void expand(double time, const double* state, const double* controls, const double* costates,
               Order order) {
@@ -37,7 +38,7 @@ class LocalDerivatives {
 
   Eigen::VectorXd dynamics;
   RowMatrix jacobian;
-  Eigen::Vector<double, num_players> costs;
+  Eigen::VectorXd costs;
   RowMatrix gradients;  ///< Of each player's Hamiltonian.
 
  private:

@@ -36,7 +36,7 @@ void expand(const Model<G>& model, const Expansion& at) {
 
   const auto rates = model.game.dynamics(time, x, u);
   for (int i = 0; i < n; ++i) write_derivatives(rates[i], at.dynamics + i, at.jacobian + i * size);
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     D hamiltonian = model.game.running_cost(player, time, x, u) + model.penalty(player, time, x);
     double* gradient = at.gradients + player * size;
     write_derivatives(hamiltonian, at.costs + player, gradient);
@@ -54,7 +54,7 @@ template <class G>
 void terminal_hessians(const G& game, const double* state, double* hessians) {
   constexpr int n = num_states<G>;
   const auto x = as_variables<SecondOrder<double, n>, n>(state);
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     write_hessian(game.terminal_cost(player, x), hessians + player * n * n);
   }
 }

@@ -28,7 +28,7 @@ struct GameInfo : Signature {
   Box wrapped_domain() const;
 
   int num_constraints() const { return static_cast<int>(constraint_names.size()); }
-  OutcomeLayout outcome_layout() const { return {num_states()}; }
+  OutcomeLayout outcome_layout() const { return {num_states(), players}; }
   int num_directions(Derivatives derivatives) const {
     if (derivatives == Derivatives::none) return 0;
     return num_states() + (derivatives == Derivatives::by_states ? 0 : num_controls());

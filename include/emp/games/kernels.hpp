@@ -29,20 +29,17 @@ EMP_HD StateOf<G, D> integrate(const G& game, D time, StateOf<G, D> x, const Con
   return x;
 }
 
-template <int Player, class G, class T>
-EMP_HD void answer_player(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
-  const bool evades =
-      query.danger.data != nullptr && query.danger(Player, row)[jet::value] > query.threshold;
-  const T* costate =
-      evades ? query.danger(Player, row) + jet::gradient : query.costates(Player, row);
-  optimal_control<Player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
-                          query.controls[row]);
-}
-
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
-  answer_player<0>(model, query, row);
-  answer_player<1>(model, query, row);
+  for_each_player<G>([&](auto number) {
+    constexpr int player = decltype(number)::value;
+    const bool evades =
+        query.danger.data != nullptr && query.danger(player, row)[jet::value] > query.threshold;
+    const T* costate =
+        evades ? query.danger(player, row) + jet::gradient : query.costates(player, row);
+    optimal_control<player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
+                            query.controls[row]);
+  });
 }
 
 template <class G, class T>
@@ -52,7 +49,7 @@ EMP_HD void answer(const Model<G>& model, const Rates<T>& query, int64_t row) {
   const auto u = as_constants<Plain<T>, num_controls<G>>(query.controls[row]);
   const auto rates = model.game.dynamics(time, x, u);
   for (int i = 0; i < num_states<G>; ++i) query.dynamics[row][i] = rates[i].value;
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     *query.running_costs(player, row) = model.game.running_cost(player, time, x, u).value;
     *query.penalties(player, row) = model.penalty(player, time, x).value;
   }
@@ -62,7 +59,7 @@ template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const Constraints<T>& query, int64_t row) {
   const Plain<T> time = *query.at.times[row];
   const auto x = as_constants<Plain<T>, num_states<G>>(query.at.states[row]);
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     *query.values(player, row) = model.constraint(player, time, x).value;
   }
 }
@@ -71,7 +68,7 @@ template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const TerminalCosts<T>& query, int64_t row) {
   const auto x = as_variables<Dual<T, num_states<G>>, num_states<G>>(query.states[row]);
   EMP_UNROLL
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     const auto cost = model.game.terminal_cost(player, x);
     T* out = query.jets(player, row);
     out[jet::value] = cost.value;
@@ -98,7 +95,7 @@ template <class G, class T, int Directions>
 EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& query, int64_t row) {
   using D = Dual<T, Directions>;
   constexpr int n = num_states<G>;
-  constexpr OutcomeLayout layout{n};
+  constexpr OutcomeLayout layout{n, num_players<G>};
   const D start_time = *query.at.times[row];
   const auto start = as_variables<D, n>(query.at.states[row]);
   const auto u = as_variables<D, num_controls<G>>(query.controls[row], n);
@@ -106,14 +103,14 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   Vec<D, layout.differentiated()> results{};
   Vec<T, num_constraints<G>> least_gaps;
   for (int k = 0; k < num_constraints<G>; ++k) least_gaps[k] = infinity<T>;
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < num_players<G>; ++player) {
     results[layout.worst_constraint(player)] = -infinity<T>;
   }
 
   const auto watch_constraints = [&](const D& time, const StateOf<G, D>& x) {
     if (!query.watches_constraints) return;
     EMP_UNROLL
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < num_players<G>; ++player) {
       D& worst = results[layout.worst_constraint(player)];
       // Unlike with max(), the derivatives are found only if they are kept.
       if (const D here = model.constraint(player, time, x); !(worst > here)) worst = here;
@@ -130,7 +127,7 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   const auto end = integrate(
       model.game, start_time, start, u, query.hold, [&](const D& time, const StateOf<G, D>& x) {
         EMP_UNROLL
-        for (int player = 0; player < num_players; ++player) {
+        for (int player = 0; player < num_players<G>; ++player) {
           results[layout.running_cost(player)] +=
               model.game.running_cost(player, time, x, u) * step;
           results[layout.penalty(player)] += model.penalty(player, time, x) * step;

@@ -26,7 +26,8 @@ consteval bool has_names() {
   EMP_REQUIRE("a game needs: static constexpr auto states = names(...);",
               requires { G::states.items; })
   EMP_REQUIRE("a game needs: static constexpr auto controls = per_player(names(...), names(...));",
-              requires { G::controls.first.items; })
+              requires { G::controls.counts; })
+  EMP_REQUIRE("a game has one to six players", num_players<G> <= max_players)
   EMP_REQUIRE("a game is copied to the GPU, so its members must be plain data such as double and Vec",
               std::is_trivially_copyable_v<G>)
   EMP_REQUIRE("each name in `periodic` must be one of `states`",
@@ -52,7 +53,7 @@ consteval bool has_general_sum_members() {
               })
   EMP_REQUIRE("a game with `symmetry` needs as many states and controls for each player",
               !requires { G::symmetry; } ||
-              (num_states<G> % 2 == 0 && G::controls.first.size == G::controls.second.size))
+              (num_states<G> % num_players<G> == 0 && num_controls<G> == num_players<G> * G::controls.most))
   { return true; }
 }
 
@@ -60,6 +61,7 @@ template <class G, class T = Plain<double>>
 consteval bool has_zero_sum_members() {
   using X = StateOf<G, T>;
   using U = ControlOf<G, T>;
+  EMP_REQUIRE("a zero-sum game has two players", num_players<G> == 2)
   EMP_REQUIRE("a zero-sum game needs: template <class T> EMP_HD Vec<T, states> dynamics(const Vec<T, states>& x, const Vec<T, controls>& u) const",
               requires(const G game, X x, U u) { { game.dynamics(x, u) } -> Is<X>; })
   EMP_REQUIRE("a zero-sum game needs: template <class T> EMP_HD T running_cost(const Vec<T, states>& x, const Vec<T, controls>& u) const",

@@ -81,12 +81,13 @@ struct Advance {
 /// Where each result of a control period stands in its row. The next state comes first.
 struct OutcomeLayout {
   int states = 0;
+  int players = 0;
 
   EMP_HD constexpr int running_cost(int player) const { return states + player; }
-  EMP_HD constexpr int penalty(int player) const { return running_cost(num_players) + player; }
-  EMP_HD constexpr int worst_constraint(int player) const { return penalty(num_players) + player; }
+  EMP_HD constexpr int penalty(int player) const { return running_cost(players) + player; }
+  EMP_HD constexpr int worst_constraint(int player) const { return penalty(players) + player; }
   /// The results before the gaps are the ones that have derivatives.
-  EMP_HD constexpr int differentiated() const { return worst_constraint(num_players); }
+  EMP_HD constexpr int differentiated() const { return worst_constraint(players); }
   EMP_HD constexpr int least_gap(int constraint) const { return differentiated() + constraint; }
 };
 

@@ -16,6 +16,7 @@ namespace emp {
 /// The names and boxes that games of both kinds have.
 struct Signature {
   std::string name;
+  int players = 2;
   std::vector<std::string> state_names;
   std::vector<std::string> control_names;
   std::vector<int> control_owners;  ///< The player that sets each control.
@@ -37,7 +38,10 @@ struct Signature {
   int num_controls(int player) const {
     return static_cast<int>(std::ranges::count(control_owners, player));
   }
-  int first_control(int player) const { return player == 0 ? 0 : num_controls(0); }
+  int first_control(int player) const {
+    return static_cast<int>(std::ranges::lower_bound(control_owners, player) -
+                            control_owners.begin());
+  }
 };
 
 /// A state's or control's name without its player's suffix: `u` for `u_1` and `u_2`.
@@ -53,8 +57,7 @@ Box bind_box(const Binder& bind, const std::vector<std::string>& names,
 Box bind_box(const Binder& bind, const std::vector<std::string>& names, Box defaults,
              bool allows_points = false);
 
-template <int N>
-void append_names(const Names<N>& source, std::vector<std::string>& target) {
+void append_names(const auto& source, std::vector<std::string>& target) {
   target.insert(target.end(), source.items.begin(), source.items.end());
 }
 
@@ -63,10 +66,10 @@ template <class G>
 void describe_class(Signature& info) {
   info.type_name = typeid(G).name();
   append_names(G::states, info.state_names);
-  append_names(G::controls.first, info.control_names);
-  info.control_owners.resize(info.control_names.size(), 0);
-  append_names(G::controls.second, info.control_names);
-  info.control_owners.resize(info.control_names.size(), 1);
+  append_names(G::controls, info.control_names);
+  info.players = num_players<G>;
+  for (int player = 0; const int count : G::controls.counts)
+    info.control_owners.insert(info.control_owners.end(), count, player++);
   for (int i = 0; i < num_states<G>; ++i) info.is_periodic.push_back(is_periodic<G>(i));
 }
 

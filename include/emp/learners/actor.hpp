@@ -49,7 +49,7 @@ struct ActionSet {
   int size = 1;
   ControlSet set = ControlSet::box;
 };
-using ActionSets = std::array<ActionSet, num_players>;
+using ActionSets = std::array<ActionSet, two_players>;
 
 /// An actor for each player.
 class Actors {

@@ -12,7 +12,7 @@ using BudgetRange = std::array<double, 2>;
 /// Makes each player's network inputs from a time and a state.
 ///
 /// They are scaled from the game's domain to [-1, 1], and periodic states enter as a sine and a
-/// cosine. In a symmetric game each player sees itself first, so the two can share a network.
+/// cosine. In a symmetric game each player sees itself first, so all can share a network.
 class Encoder {
  public:
   /// With `budgets`, each row holds the state and then a budget for each player, who sees its own.
@@ -22,6 +22,7 @@ class Encoder {
   /// [P, N, inputs].
   Tensor operator()(const States& at) const;
 
+  int players() const { return static_cast<int>(features_.size(0)); }
   int64_t inputs() const { return features_.size(1); }
   bool is_shared() const { return shared_states_ > 0; }
   /// How each player's inputs are made: [P, inputs, 4]. See `frame.hpp`.

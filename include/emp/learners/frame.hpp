@@ -2,6 +2,7 @@
 
 /// Scaling into and out of a value network, for one row.
 
+#include <algorithm>
 #include <cmath>
 
 #include "emp/games/queries.hpp"
@@ -21,6 +22,7 @@ inline constexpr int columns = 4;
 /// What surrounds a ValueNetwork's MLP. Its rows are players times points.
 template <class T>
 struct Frame {
+  int players = 0;
   int64_t points = 0;
   Points<T> at;
   int inputs = 0;
@@ -43,8 +45,9 @@ struct FrameRow {
   Rows<T> target;
 
   EMP_HD void operator()(int64_t row) const {
-    const int player = row < frame.points ? 0 : 1;
-    const int64_t point = row - player * frame.points;
+    int player = 0;
+    int64_t point = row;
+    for (; point >= frame.points; point -= frame.points) ++player;  // Faster than a division.
     if constexpr (Pass == FramePass::encode) {
       encode(player, *frame.at.times[point], frame.at.states[point], target[row]);
     } else {
@@ -59,7 +62,9 @@ struct FrameRow {
       const int index = static_cast<int>(recipe[feature::slot]) - jet::gradient;
       const T scaled = argument(recipe, time, state);
       out[input] = recipe[feature::is_sine] != 0 ? std::sin(scaled) : scaled;
-      if (lead != 0 && index >= 0) out[input] += index < frame.shared_states ? lead : -lead;
+      if (lead == 0 || index < 0) continue;
+      const int owner = std::min(index / frame.shared_states, frame.players - 1);
+      out[input] += lead * T(frame.players - 1 - 2 * owner);
     }
   }
 
@@ -92,9 +97,9 @@ struct FrameRow {
   }
 
   /// Players who share a network would mirror each other for ever from identical states. So there,
-  /// both see the first player ahead by this much in each scaled input.
+  /// all see each player ahead of the next by twice this much in each scaled input.
   EMP_HD T tie_break(const T* state) const {
-    for (int i = 0; i < frame.shared_states; ++i) {
+    for (int i = 0; i < frame.shared_states * (frame.players - 1); ++i) {
       if (state[i] != state[frame.shared_states + i]) return 0;
     }
     return frame.shared_states > 0 ? T(0.005) : 0;

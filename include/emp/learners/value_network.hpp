@@ -34,7 +34,7 @@ class ValueNetwork {
   /// See Mlp::frozen.
   ValueNetwork frozen() const;
 
-  /// One for each player, or one for both.
+  /// One for each player, or one for all.
   const std::vector<Mlp>& networks() const { return networks_; }
   const OutputForm& form() const { return form_; }
 

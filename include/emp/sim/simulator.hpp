@@ -41,10 +41,16 @@ struct Trajectories {
   Trajectories select(const Tensor& indices) const;
 };
 
-/// One controller for each player.
-using Seats = std::array<const Controller*, num_players>;
+/// One controller for each player. The last one also takes every seat after its own.
+using Seats = std::vector<const Controller*>;
+inline Seats self_play(const Controller& controller) { return {&controller}; }
 
-inline Seats self_play(const Controller& controller) { return {&controller, &controller}; }
+/// `own` in the player's seat, and `others` in the rest.
+inline Seats seat_among(const Controller& own, int player, const Controller& others) {
+  Seats seats(player + 2, &others);
+  seats[player] = &own;
+  return seats;
+}
 
 /// Plays from `starts` [N, x], in their precision and on their device, without waiting for it.
 /// `kicks` [K, N, x], if defined, are added to the state at the end of each period.

@@ -135,7 +135,7 @@ Json score_feedback(const Game& game, const Strategy& policy, const EvaluationSe
   const Plays alone = play(game, {policy, policy}, starts, settings.timing);
   score["losses"]["self_play"] = describe((alone.payoffs - values).abs(), alone);
   const auto meet = [&](const std::string& name, const Strategy& opponent, bool counts_gains) {
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < two_players; ++player) {
       const Plays plays =
           play(game, {player == 0 ? policy : opponent, player == 0 ? opponent : policy}, starts,
                settings.timing);

@@ -31,7 +31,7 @@ void check_game(const Game& game) {
   if (!ends(game, points).isfinite().all().item<bool>())
     refuse("its `remaining` or payoff is not finite everywhere in game.domain");
 
-  for (int player = 0; player < num_players; ++player) {
+  for (int player = 0; player < two_players; ++player) {
     // The other player moves at random, which exposes controls that multiply each other.
     const Tensor others = draw_controls(0);
     const auto loss = [&](const Tensor& own) {

@@ -16,7 +16,7 @@ Tensor least_budgets(const States& at, const BudgetRange& range,
   const auto is_safe = [&](const Tensor& budgets) {
     return excess(with_budgets(at, budgets)) <= 0;
   };
-  const Tensor lowest = at.values.new_full({num_players, at.size()}, range[0]);
+  const Tensor lowest = at.values.new_full({two_players, at.size()}, range[0]);
   Tensor upper = at::where(is_safe(lowest), lowest, range[1]);
   double step = range[1] - range[0];
   for (int i = 0; i < bisections; ++i) {

@@ -32,7 +32,7 @@ class Epigraph {
                 {settings.scales.cost, settings.terminal == TerminalForm::exact},
                 setup.random(Purpose::weights), setup.floats(), budgets),
         states_(game->info().num_states()),
-        own_budget_(at::eye(num_players, setup.floats()).unsqueeze(1)),
+        own_budget_(at::eye(two_players, setup.floats()).unsqueeze(1)),
         owners_(at::stack({owned_controls(game->info(), 0), owned_controls(game->info(), 1)})
                     .to(setup.device)) {
     settings.scales.apply_gain(network.networks());
@@ -56,7 +56,7 @@ class Epigraph {
         at::cat({terminal_costs(*game, states), -own_budget_.expand({-1, count, -1})}, 2),
         unit() * at::constant_pad_nd(
                      constraint_jets(*game, {states.new_full(count, game->info().horizon), states}),
-                     {0, num_players})};
+                     {0, two_players})};
   }
 
   /// The jets of max(c, g - z).
@@ -198,7 +198,7 @@ class EpimlLearner final : public Learner {
         step_(trainer_.clock().step()),
         random_(setup.random(Purpose::batches)),
         domain_(info_.domain, random_.fork(0), setup.floats()),
-        budgets_(Box::cube(num_players, epigraph_.budgets[0], epigraph_.budgets[1]),
+        budgets_(Box::cube(two_players, epigraph_.budgets[0], epigraph_.budgets[1]),
                  random_.fork(1), setup.floats()),
         times_({{0}, {info_.horizon}}, random_.fork(2), setup.floats()),
         starts_(info_.starts, setup.random(Purpose::rollouts), setup.floats()),

@@ -95,7 +95,7 @@ class EppoLearner final : public Learner {
     std::vector<Tensor> draws;
     const FeedbackLaw law([&](const States& at) {
       inputs.push_back(
-          networks.encoder(with_budgets(at, budgets.back().expand({num_players, -1}))));
+          networks.encoder(with_budgets(at, budgets.back().expand({two_players, -1}))));
       const EppoNetworks::Gaussian gaussian = networks.distribution(inputs.back());
       means.push_back(gaussian.means);
       logs.push_back(gaussian.log_deviations);
@@ -132,8 +132,8 @@ class EppoLearner final : public Learner {
     const Tensor all_cost_values =
         at::cat({cost_values, terminal_costs(game_, end.values).select(2, jet::value).sum(0) /
                                   settings_.scales.cost});
-    const Tensor targets = costs.new_zeros({num_players, costs.size(0), 3});
-    run(launch_on(costs, num_players * end.size()),
+    const Tensor targets = costs.new_zeros({two_players, costs.size(0), 3});
+    run(launch_on(costs, two_players * end.size()),
         Returns{grid_.periods, end.size(), static_cast<float>(settings_.discount),
                 static_cast<float>(settings_.trace_decay), player_rows_of<const float>(limits),
                 rows_of<const float>(costs), rows_of<const float>(plays.budgets),
@@ -142,7 +142,7 @@ class EppoLearner final : public Learner {
 
     const Tensor advantages =
         (targets.select(2, 2) - constraint_values.maximum(cost_values - plays.budgets))
-            .view({num_players, -1, settings_.standardises_each_play ? end.size() : 1});
+            .view({two_players, -1, settings_.standardises_each_play ? end.size() : 1});
     const Tensor centred = advantages - advantages.mean(1, true);
     Batch rows;
     rows.add("inputs", plays.inputs);

@@ -46,8 +46,8 @@ class PenalisedGame final : public Environment {
     const Tensor states = results.narrow(1, 0, layout.states);
     const Tensor has_ended = times > game->info().horizon - hold_.duration / 2;
     const Tensor costs =
-        results.narrow(1, layout.running_cost(0), num_players)
-            .add(results.narrow(1, layout.penalty(0), num_players), penalty_share_) +
+        results.narrow(1, layout.running_cost(0), two_players)
+            .add(results.narrow(1, layout.penalty(0), two_players), penalty_share_) +
         has_ended * terminal_costs(*game, states).select(2, jet::value).t();
     return {at::cat({times, states}, 1), costs / -cost_scale, has_ended.flatten()};
   }

@@ -141,8 +141,10 @@ void BatchBuilder::add_budgets(Batch& batch, const Batch& rollouts) const {
   }
   for (const std::string part : {"interior", "boundary"}) {
     if (!batch.has(part + ".time")) continue;
-    const Tensor shares = budgets_.draw(num_players * batch[part + ".time"].size(0), step_);
-    batch.add(part + ".budget", lowest + (highest - lowest) * shares.view({num_players, -1}));
+    const Tensor shares =
+        budgets_.draw(game_->info().players * batch[part + ".time"].size(0), step_);
+    batch.add(part + ".budget",
+              lowest + (highest - lowest) * shares.view({game_->info().players, -1}));
   }
 }
 

@@ -21,7 +21,8 @@ Tensor control_sensitivities(const Game& game, double cost_scale) {
   const int states = info.num_states();
   const RandomStream random(Purpose::checks);
   LocalDerivatives local(game);
-  const Eigen::VectorXd no_costates = Eigen::VectorXd::Zero(Eigen::Index{num_players} * states);
+  const Eigen::VectorXd no_costates =
+      Eigen::VectorXd::Zero(Eigen::Index{game.info().players} * states);
   std::vector<double> sums(no_costates.size());
   for (int probe = 0; probe < num_probes; ++probe) {
     local.expand(random.fork(0).uniform(probe, 0, info.horizon),
@@ -41,13 +42,13 @@ Tensor control_sensitivities(const Game& game, double cost_scale) {
       }
     }
   }
-  return to_tensor(sums, {num_players, states});
+  return to_tensor(sums, {game.info().players, states});
 }
 
 }  // namespace
 
 Tensor gradient_weights(const Game& game, const EmpSettings& settings) {
-  Tensor weights = at::ones({num_players, game.info().num_states()}, at::kDouble);
+  Tensor weights = at::ones({game.info().players, game.info().num_states()}, at::kDouble);
   if (settings.losses.gradient_weights == GradientWeights::controls) {
     const Tensor own = control_sensitivities(game, settings.network.cost_scale);
     const Tensor typical = own.sum(1, true) / own.gt(0).sum(1, true).clamp_min(1);

@@ -8,7 +8,7 @@ namespace emp {
 
 Tensor on_grid(const ValueNetwork& network, const Trajectories& played, int stride) {
   const Tensor jets = network.jets(played.nodes(0, played.grid.periods + 1, stride));
-  return jets.select(2, jet::value).contiguous().view({num_players, -1, played.size()});
+  return jets.select(2, jet::value).contiguous().view({jets.size(0), -1, played.size()});
 }
 
 Tensor BellmanOperator::operator()(const Tensor& next_values) const {
@@ -27,9 +27,9 @@ Tensor coarse_correction(const Tensor& values, const BellmanOperator& bellman,
   const Tensor flat_values = values.flatten(1);
   const Tensor residuals = bellman_residuals(values, bellman).flatten(1);
   const Tensor floors = bellman.floors.defined() ? bellman.floors.flatten(1) : Tensor();
-  Tensor corrections = empty_as(values, {num_players, periods / 2 + 1, values.size(2)});
+  Tensor corrections = empty_as(values, {values.size(0), periods / 2 + 1, values.size(2)});
   with_scalar_of(values, [&]<class T> {
-    run(launch_on(values, num_players * values.size(2)),
+    run(launch_on(values, values.size(0) * values.size(2)),
         CoarseSolve<T>{.periods = periods,
                        .trajectories = values.size(2),
                        .span = restriction == Restriction::doubled ? T(2) : T(1),

@@ -41,7 +41,7 @@ PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
                          Multiplier multiplier) {
   const OutcomeLayout layout = info.outcome_layout();
   const auto by_player = [&](int first) {
-    return periods.values.narrow(1, first, num_players).t();
+    return periods.values.narrow(1, first, info.players).t();
   };
   const double penalty_share = multiplier == Multiplier::smooth ? 1 : 0;
   return {.costs = by_player(layout.running_cost(0))
@@ -102,7 +102,7 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       // controller's.
       deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / deviation_parts, 1}},
                   random.fork(0), sweep_.penalty_share.options()),
-      is_second_players_(owned_controls(game_->info(), 1).to(sweep_.penalty_share.device())),
+      control_owners_(control_owners(game_->info()).to(sweep_.penalty_share.options())),
       lowest_controls_(to_tensor(game_->info().controls.lower).to(sweep_.penalty_share.options())),
       highest_controls_(to_tensor(game_->info().controls.upper).to(sweep_.penalty_share.options())),
       step_(clock.step()) {}
@@ -128,7 +128,8 @@ Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
   if (deviating_share_ > 0) {
     const std::vector<Tensor> draws = deviations.split(1, 1);
     ends = (draws[2] * (draws[0] < deviating_share_)).flatten();
-    efforts = at::where((draws[1] < 0.5) == is_second_players_, draws[3], 1);
+    const int players = game_->info().players;
+    efforts = at::where(players - 1 - (draws[1] * players).floor() == control_owners_, draws[3], 1);
   }
   int period = 0;
   const FeedbackLaw law([&](const States& at) {

@@ -30,7 +30,7 @@ Validation Validator::operator()(const EmpNetworks& networks) const {
       period_terms(game_->info(), play.periods, settings_.rollouts.multiplier).costs;
   const Tensor residuals =
       bellman_residuals(on_grid(networks.cost.frozen(), played),
-                        {.costs = costs.view({num_players, -1, played.size()})});
+                        {.costs = costs.view({game_->info().players, -1, played.size()})});
   Validation result{play.collisions, play.cost,
                     residuals.abs().mean().item<double>() / played.grid.hold.duration,
                     play.figures()};

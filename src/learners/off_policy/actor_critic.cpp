@@ -24,7 +24,7 @@ class OffPolicyStage {
         step_(clock.step()),
         actions_(learner.sets_[0].size + learner.sets_[1].size),
         slow_(environment, settings_, RandomStream(Purpose::weights), options_),
-        columns_{environment.observation_size(), actions_, num_players,
+        columns_{environment.observation_size(), actions_, two_players,
                  environment.observation_size(), 1},
         buffer_(settings_.buffer, c10::sum_integers(columns_), RandomStream(Purpose::batches, seed),
                 options_),
@@ -192,8 +192,8 @@ ActorCritic::ActorCritic(const Environment& environment, const OffPolicySettings
     : settings_(settings),
       sets_(environment.action_sets()),
       actors_(sets_, settings.common.shape_for(environment.observation_size()),
-              settings.common.backend, random.fork(num_players), options) {
-  for (int player = 0; player < num_players; ++player) {
+              settings.common.backend, random.fork(two_players), options) {
+  for (int player = 0; player < two_players; ++player) {
     const int actions =
         settings.central_critics ? sets_[0].size + sets_[1].size : sets_[player].size;
     critics_.emplace_back(settings.critics,

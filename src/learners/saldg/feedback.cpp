@@ -56,7 +56,7 @@ void fit_feedback(const Task& task, const SaldgSettings& settings, Trainer& trai
   MlpShape shape = settings.common.shape_for(n);
   ++shape.depth;
   const Mlp network(shape, settings.common.backend,
-                    RandomStream(Purpose::weights, task.seed).fork(num_players), task.floats());
+                    RandomStream(Purpose::weights, task.seed).fork(two_players), task.floats());
   const RandomStream random = RandomStream(Purpose::batches, task.seed).fork(4);
   const auto errors = [](int64_t begin, std::optional<int64_t> end) {
     return [=](const Batch& batch) { return batch["errors"].slice(2, begin, end); };

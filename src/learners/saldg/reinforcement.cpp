@@ -38,7 +38,7 @@ class GameEnvironment final : public Environment {
     const double time_limit = timing.time_limit - timing.period / 2;
     const Tensor controls = controls_.from_unit(actions);
     const Tensor next = moves(task_.game, positions, controls, timing.period);
-    const Tensor rewards = empty_as(next, {next.size(0), num_players});
+    const Tensor rewards = empty_as(next, {next.size(0), two_players});
     task_.game.run(
         launch_on(next, next.size(0)),
         Rewards{rows_of<const double>(positions), rows_of<const double>(controls),

@@ -19,7 +19,7 @@ void Timing::parameters(const Binder& bind) {
     bind.refuse("period", "cuts the time limit into more than 100,000 steps");
 }
 
-Plays play(const Game& game, const std::array<Strategy, num_players>& seats, const Tensor& starts,
+Plays play(const Game& game, const std::array<Strategy, two_players>& seats, const Tensor& starts,
            const Timing& timing) {
   const c10::NoGradGuard no_autograd;
   const int n = game.info().size();

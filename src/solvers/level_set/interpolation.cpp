@@ -30,7 +30,7 @@ Tensor LevelSet::interpolate(const GameInfo& info, const Tensor& field,
     weights = at::cat({weights * (1 - share), weights * share});
   }
   const Tensor corners =
-      field.flatten(1).index_select(1, indices.flatten()).view({num_players, -1, states.size(0)});
+      field.flatten(1).index_select(1, indices.flatten()).view({info.players, -1, states.size(0)});
   // An infinite corner counts only where it has weight.
   return at::where(weights > 1e-9, corners * weights, 0).sum(1).masked_fill(~is_inside, NAN);
 }

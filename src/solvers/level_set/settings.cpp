@@ -48,7 +48,7 @@ void check_level_set(const GameInfo& info, const LevelSetSettings& settings) {
   for (const int size : sizes) nodes *= size;
 
   // The velocities, and the values with their stages, floors, cost rates and results.
-  const int fields = (has_budgets ? num_players * (states + 1) : states) + 16;
+  const int fields = (has_budgets ? info.players * (states + 1) : states) + 16;
   const double needed = nodes * fields * sizeof(float) / 0x1p30;
   const double memory =
       static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 0x1p30;

@@ -22,10 +22,10 @@ class Solver {
         grid_(info_, settings),
         is_penalised_(settings.equation == Equation::penalised),
         constraints_vary_(constraints_vary()),
-        values_(zeros({num_players, grid_.size()})),
+        values_(zeros({info_.players, grid_.size()})),
         stages_(zeros({2, grid_.size()})),
-        flow_{zeros({grid_.slices > 1 ? num_players : 1, std::ssize(grid_.axes), grid_.size()}),
-              is_penalised_ ? zeros({num_players, grid_.size()}) : Tensor()},
+        flow_{zeros({grid_.slices > 1 ? info_.players : 1, std::ssize(grid_.axes), grid_.size()}),
+              is_penalised_ ? zeros({info_.players, grid_.size()}) : Tensor()},
         floors_(floors_at(info_.horizon)) {
     if (settings.equation == Equation::safety) {
       values_.copy_(floors_);
@@ -54,7 +54,7 @@ class Solver {
       if (!(period * fastest < 1e7))
         throw std::runtime_error("the dynamics are too fast for the grid, or not finite");
       const int steps = count_pieces(period * fastest, settings_.courant);
-      for (int player = 0; player < num_players; ++player) {
+      for (int player = 0; player < info_.players; ++player) {
         advance(values_[player], grid_.slices > 1 ? player : 0,
                 is_penalised_ ? flow_.cost_rates[player] : Tensor(),
                 is_penalised_ ? Tensor() : floors_[player], period, steps);
@@ -77,7 +77,7 @@ class Solver {
   /// `function`, which gives [P, N], on one slice: [P, slice size].
   Tensor on_slice(double time, const std::function<Tensor(const States&)>& function) const {
     constexpr int64_t lines_a_part = 256;
-    const Tensor field = zeros({num_players, grid_.lines_a_slice, grid_.line_size});
+    const Tensor field = zeros({info_.players, grid_.lines_a_slice, grid_.line_size});
     for (int64_t first = 0; first < grid_.lines_a_slice; first += lines_a_part) {
       const int64_t lines = std::min(lines_a_part, grid_.lines_a_slice - first);
       const Tensor states = zeros({lines * grid_.line_points(), grid_.states});
@@ -94,7 +94,7 @@ class Solver {
   Tensor constraint_values(const States& at) const {
     if (settings_.constraint == LevelSetSettings::Constraint::c || info_.num_constraints() == 0)
       return constraints(game_, at);
-    return -gaps(game_, at).amin(1).expand({num_players, -1});
+    return -gaps(game_, at).amin(1).expand({info_.players, -1});
   }
 
   Tensor floors_at(double time) const {
@@ -140,8 +140,8 @@ class Solver {
 
   /// The least safe budget, by one Newton step with the slope -1 that V has where cost decides.
   Tensor least_budgets() const {
-    Tensor budgets = zeros({num_players, grid_.size()});
-    for (int player = 0; player < num_players; ++player) {
+    Tensor budgets = zeros({info_.players, grid_.size()});
+    for (int player = 0; player < info_.players; ++player) {
       const float* values = rows_of<const float>(values_)[player];
       for (int64_t node = 0; node < grid_.slice_size(); ++node) {
         const int slice = first_safe_slice(grid_, values + node);
@@ -156,12 +156,14 @@ class Solver {
 
   LevelSet result() const {
     const auto by_player = [&](const Tensor& fields) {
-      return at::stack({grid_.view(fields[0]), grid_.view(fields[1])});
+      std::vector<Tensor> views = fields.unbind();
+      for (Tensor& field : views) field = grid_.view(field);
+      return at::stack(views);
     };
     LevelSet solution;
     for (int i = 0; i < grid_.states; ++i) solution.axes.push_back(nodes(grid_.axes[i]));
     solution.worst_constraints =
-        by_player(is_penalised_ ? worst_.expand({num_players, -1}) : values_).select(1, -1);
+        by_player(is_penalised_ ? worst_.expand({info_.players, -1}) : values_).select(1, -1);
     if (is_penalised_) solution.values = by_player(values_).select(1, 0);
     if (settings_.equation == Equation::epigraph) {
       solution.epigraph = by_player(values_);

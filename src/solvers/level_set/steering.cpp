@@ -22,14 +22,15 @@ class LineSteerer {
         time_(static_cast<float>(time)),
         n_(grid.states),
         m_(game.info().num_controls()),
+        players_(game.info().players),
         points_(grid.line_points()),
         has_budgets_(grid.slices > 1),
         is_penalised_(flow.cost_rates.defined()),
         states_(points_ * n_),
-        costates_(sides * num_players * points_ * n_),
+        costates_(sides * players_ * points_ * n_),
         candidates_(sides * points_ * m_),
-        chosen_(points_, n_, m_),
-        rival_(points_, n_, m_) {}
+        chosen_(points_, n_, m_, players_),
+        rival_(points_, n_, m_, players_) {}
 
   void steer(int64_t line) {
     index_ = grid_.index_of(line);
@@ -43,7 +44,7 @@ class LineSteerer {
     });
     std::copy_n(candidates_.begin(), points_ * m_, chosen_.controls.begin());
     find_rates(chosen_);
-    for (int player = 0; player < num_players; ++player) try_side(player, 1);
+    for (int player = 0; player < players_; ++player) try_side(player, 1);
     if (!has_budgets_) {
       write_flow(0, 0);
       return;
@@ -52,7 +53,7 @@ class LineSteerer {
     const std::vector<float> equilibrium = chosen_.controls;
     for (int slice = 0; slice < grid_.slices; ++slice) {
       read_costates([&](int /*player*/, int /*point*/) { return slice; });
-      for (int player = 0; player < num_players; ++player) {
+      for (int player = 0; player < players_; ++player) {
         chosen_.controls = equilibrium;
         adopt(player, 0, chosen_);
         find_rates(chosen_);
@@ -67,22 +68,19 @@ class LineSteerer {
  private:
   /// Joint controls for the line, and what they lead to.
   struct Choice {
-    Choice(int points, int n, int m)
-        : controls(points * m),
-          dynamics(points * n),
-          costs(num_players * points),
-          penalties(costs) {}
+    Choice(int points, int n, int m, int players)
+        : controls(points * m), dynamics(points * n), costs(players * points), penalties(costs) {}
     std::vector<float> controls, dynamics, costs, penalties;
   };
 
   float* costate(int side, int player, int point) {
-    return &costates_[((side * num_players + player) * points_ + point) * n_];
+    return &costates_[((side * players_ + player) * points_ + point) * n_];
   }
 
   /// ∇V over the running cost's weight, on both sides, and the controls that each side asks for.
   template <class SliceOf>
   void read_costates(const SliceOf& slice_of) {
-    for (int player = 0; player < num_players; ++player) {
+    for (int player = 0; player < players_; ++player) {
       Grid::Index index = index_;
       for (int point = 0; point < points_; ++point) {
         index[grid_.along] = point;
@@ -158,7 +156,7 @@ class LineSteerer {
       if (gain(player, point) <= 0) continue;
       std::copy_n(&rival_.controls[point * m_], m_, &chosen_.controls[point * m_]);
       std::copy_n(&rival_.dynamics[point * n_], n_, &chosen_.dynamics[point * n_]);
-      for (int p = 0; p < num_players; ++p)
+      for (int p = 0; p < players_; ++p)
         chosen_.costs[p * points_ + point] = rival_.costs[p * points_ + point];
     }
   }
@@ -177,7 +175,7 @@ class LineSteerer {
         speed += std::abs(velocities(owner, a)[first + point]);
       }
       fastest = std::max(fastest, speed);
-      for (int player = 0; is_penalised_ && player < num_players; ++player) {
+      for (int player = 0; is_penalised_ && player < players_; ++player) {
         const int at = player * points_ + point;
         cost_rates[player * grid_.size() + first + point] =
             chosen_.costs[at] + chosen_.penalties[at];
@@ -192,6 +190,7 @@ class LineSteerer {
   float time_;
   int n_;
   int m_;
+  int players_;
   int points_;
   bool has_budgets_;
   bool is_penalised_;

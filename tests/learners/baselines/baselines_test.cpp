@@ -69,11 +69,11 @@ std::array<double, 3> n_step(const Returns& in, int first, int end) {
 TEST(Returns, EqualTheWeightedMeanOfAllNStepReturns) {
   constexpr int periods = 6;
   const auto numbers = [](int seed) {
-    return random_tensor({num_players, periods + 1}, seed).to(at::kFloat);
+    return random_tensor({two_players, periods + 1}, seed).to(at::kFloat);
   };
   const std::array inputs{numbers(0), numbers(1), numbers(2), numbers(3), numbers(4)};
   for (const float lambda : {0.0F, 0.7F, 1.0F}) {
-    const Tensor targets = inputs[0].new_zeros({num_players, periods, 3});
+    const Tensor targets = inputs[0].new_zeros({two_players, periods, 3});
     const Returns returns{periods,
                           1,
                           0.9F,
@@ -84,7 +84,7 @@ TEST(Returns, EqualTheWeightedMeanOfAllNStepReturns) {
                           player_rows_of<const float>(inputs[3]),
                           rows_of<const float>(inputs[4][0]),
                           player_rows_of<float>(targets)};
-    run({num_players}, returns);
+    run({two_players}, returns);
     for (int k = 0; k < periods; ++k) {
       Tensor expected = to_tensor(std::array{0.0, 0.0, 0.0});
       for (int end = k + 1; end <= periods; ++end)

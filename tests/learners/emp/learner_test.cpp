@@ -99,7 +99,7 @@ TEST(Emp, TheResidualAloneFindsTheFeedbackEquilibrium) {
             {"rollouts.enabled=false", "refinement.enabled=false", "training.steps=2000"});
   const States at = random_states(run.experiment.game->info(), 200);
   const Tensor exact =
-      at.values.flatten().square().div(at.times.mul(-3).add(4)).expand({num_players, -1});
+      at.values.flatten().square().div(at.times.mul(-3).add(4)).expand({two_players, -1});
   EXPECT_TRUE(is_close(EmpPolicy(run.experiment.game, run.networks, {}).predict(at).cost_to_go,
                        exact, 0.01));
 }

@@ -21,12 +21,12 @@ Batch exact_batch(const Game& game, const std::string& part, const States& at,
     const Tensor z = at::stack({at.times, at.values.flatten()}, 1);
     const Tensor slopes = finite_differences(of, z);
     return at::stack({of(z), slopes.select(1, 0), slopes.select(1, 1)}, 1)
-        .repeat({num_players, 1, 1});
+        .repeat({two_players, 1, 1});
   };
   Batch batch;
   batch.add(part + ".time", at.times);
   batch.add(part + ".state", at.values);
-  batch.add(part + ".budget", 60 * (1 + random_tensor({num_players, at.size()})));
+  batch.add(part + ".budget", 60 * (1 + random_tensor({two_players, at.size()})));
   batch.add(part + ".cost",
             jets([&](const Tensor& d, const Tensor& x) { return cost_factor * x * x / d; }));
   batch.add(part + ".safety", jets([&](const Tensor& d, const Tensor& x) {
@@ -67,8 +67,8 @@ TEST(EmpLosses, VanishOnAnExactValueFunctionAndOnlyThere) {
 TEST(EmpControl, TheSafetyBranchTakesOverWhereAIsPositive) {
   const auto game = test_game("linear_quadratic");
   const States at = random_states(game->info(), 40);
-  const Tensor cost = random_tensor({num_players, 40, 3}, 1);
-  const Tensor safety = random_tensor({num_players, 40, 3}, 2);
+  const Tensor cost = random_tensor({two_players, 40, 3}, 1);
+  const Tensor safety = random_tensor({two_players, 40, 3}, 2);
   const Tensor economical = cost.select(2, jet::gradient) / -2;
   const Tensor evasive = -20 * safety.select(2, jet::gradient).sign();
   EXPECT_TRUE(is_close(extract_controls(*game, at, cost, safety, {.safety_branch = false}).t(),

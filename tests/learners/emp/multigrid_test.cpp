@@ -12,7 +12,7 @@ constexpr int periods = 150;
 
 /// [P, nodes, 3], from 0 to 1 along the nodes.
 Tensor progress() {
-  return at::linspace(0, 1, periods + 1, at::kDouble).view({1, -1, 1}).repeat({num_players, 1, 3});
+  return at::linspace(0, 1, periods + 1, at::kDouble).view({1, -1, 1}).repeat({two_players, 1, 3});
 }
 
 /// The share of a planted smooth error that one cycle leaves.
@@ -28,13 +28,13 @@ double error_left(const BellmanOperator& bellman, Restriction restriction) {
   EXPECT_TRUE(is_close(bellman_residuals(exact, bellman), exact.slice(1, 1) * 0, 1e-12));
 
   const Tensor planted =
-      (5 * (1 - progress())).sin() * (0.2 + 0.1 * random_tensor({num_players, 1, 3}));
+      (5 * (1 - progress())).sin() * (0.2 + 0.1 * random_tensor({two_players, 1, 3}));
   const Tensor left = planted + prolong(coarse_correction(exact + planted, bellman, restriction));
   return (left.abs().mean() / planted.abs().mean()).item<double>();
 }
 
 TEST(Multigrid, OneCycleRemovesAPlantedErrorFromTheCostBranch) {
-  const BellmanOperator bellman{.costs = random_tensor({num_players, periods, 3}).abs()};
+  const BellmanOperator bellman{.costs = random_tensor({two_players, periods, 3}).abs()};
   EXPECT_LT(error_left(bellman, Restriction::doubled), 0.05);
   EXPECT_NEAR(error_left(bellman, Restriction::printed), 0.5, 0.02);
 }

@@ -169,7 +169,7 @@ TEST(Rewards, TheControlBasedOnesAddUpToTheSurrogatePayoff) {
       follow_value(*game, [&](const Tensor& at) { return exact_values(*game, at); });
   const Plays plays = play(*game, {exact, exact}, start, {});
   const Tensor positions = plays.positions.squeeze(1);
-  const Tensor rewards = empty_as(start, {positions.size(0) - 1, num_players});
+  const Tensor rewards = empty_as(start, {positions.size(0) - 1, two_players});
   const auto total = [&](bool is_heuristic, double discount) {
     game->run({rewards.size(0)}, Rewards{rows_of<const double>(positions),
                                          rows_of<const double>(plays.controls.squeeze(1)),

@@ -51,8 +51,8 @@ struct Transition {
 
 /// The two parts of a heuristic reward, for each player.
 struct RewardParts {
-  Vec<double, num_players> shaping;
-  Vec<double, num_players> terminal;
+  Vec<double, two_players> shaping;
+  Vec<double, two_players> terminal;
 };
 
 template <class G, class T = Plain<double>>

@@ -17,7 +17,7 @@ namespace emp::zero_sum {
 
 /// The boxes and the start are in the game's own states, with angles as angles.
 struct GameInfo : Signature {
-  std::array<ControlSet, num_players> control_sets{};
+  std::array<ControlSet, two_players> control_sets{};
   std::vector<std::string> diagnostic_names;
   std::vector<double> start;
   bool has_surrogate = false;

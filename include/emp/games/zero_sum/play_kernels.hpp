@@ -78,7 +78,7 @@ EMP_HD void answer(const ModelOf<G>& model, const Rewards& query, int64_t row) {
                         as_constants<double, num_controls<G>>(query.controls[row]),
                         after[n + position::time] - before[n + position::time], has_ended,
                         !has_ended && after[n + position::time] >= query.time_limit});
-      for (int player = 0; player < num_players; ++player) {
+      for (int player = 0; player < two_players; ++player) {
         rewards[player] = query.shaping_share * parts.shaping[player] +
                           (1 - query.shaping_share) * parts.terminal[player];
       }

@@ -60,7 +60,7 @@ class RolloutSampler {
   BoxSampler starts_;
   double deviating_share_;
   BoxSampler deviations_;
-  Tensor is_second_players_;
+  Tensor control_owners_;
   Tensor lowest_controls_;
   Tensor highest_controls_;
   Tensor step_;

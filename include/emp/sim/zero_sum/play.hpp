@@ -25,7 +25,7 @@ struct Plays {
   Tensor has_ended;  ///< [N]
 };
 
-Plays play(const Game& game, const std::array<Strategy, num_players>& seats, const Tensor& starts,
+Plays play(const Game& game, const std::array<Strategy, two_players>& seats, const Tensor& starts,
            const Timing& timing);
 
 /// The saddle's controls for the gradient of a value function, which gives [N, 1 + n] from states.
