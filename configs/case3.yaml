@@ -6,9 +6,6 @@ game:
   starts: {px: [0, 1], py: [0, 1], pz: [-0.1, 0.1], vx: [2, 4], vy: [2, 4], vz: [0, 0.1]}
   domain: {px: [0, 15.5], py: [0, 15.5], pz: [-1.8, 2], vx: [0.3, 4.5], vy: [0.3, 4.5], vz: [-1.8, 1.8]}
 
-bvp:
-  seed_steps: 100  # The drones close slowly, so a coarse descent still sees their encounter.
-
 ilq:
   step: 0.05
 

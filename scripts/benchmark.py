@@ -69,7 +69,9 @@ def timed(command: list[str]) -> Timing:
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
+    # Runs this short may have the verdict 'failed', and are timed all the same.
+    folder = Path(command[-1].removeprefix("--out="))
+    if child.returncode != 0 and not (folder / "metrics.json").exists():
         raise subprocess.CalledProcessError(child.returncode, command)
     return Timing(time.perf_counter() - began, usage.ru_maxrss / 1e3)
 
@@ -145,7 +147,7 @@ def commands() -> Rows:
         "emp_check, Case 3": lambda: words("emp_check --config=case3 --quiet"),
         "emp_eval, 1 start": lambda: into_new_folder(f"emp_eval {run} {UNSCORED}"),
         "emp_eval, 600 starts": lambda: into_new_folder(f"emp_eval {run}"),
-        "emp_export": lambda: words(f"emp_export {run} --quiet --out={next(FOLDERS)}.hpp"),
+        "emp_export": lambda: words(f"emp_export {run} --force --quiet --out={next(FOLDERS)}.hpp"),
         "emp_report, 100 runs": lambda: into_new_folder("emp_report " + 100 * f"{run} "),
         "saldg_train": lambda: into_new_folder(LAKE),
     }

@@ -34,7 +34,8 @@ def train(folder: Path, config: str, profile: str, steps: int) -> float:
     options = [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
     options += [f"--config={config}", f"--profile={profile}", f"--out={folder}", "--device=cpu"]
     options += [f"--threads={torch.get_num_threads()}", "--quiet"]
-    subprocess.run([RUN, "emp_train", *options], check=True, stdout=subprocess.DEVNULL)
+    # So short a run has the verdict 'failed'. One that did not finish has no metrics.
+    subprocess.run([RUN, "emp_train", *options], check=False, stdout=subprocess.DEVNULL)
     return float(json.loads((folder / "metrics.json").read_text())["train_seconds"]) / steps
 
 

@@ -4,63 +4,29 @@
 #include <numbers>
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 
 #include "emp/core/progress.hpp"
-#include "emp/sim/opponents.hpp"
 
 namespace emp {
 namespace {
 
 constexpr int64_t starts_a_part = 512;
 
-/// Kicks [K, N, x] for starts `first` onward. Over `noise_period` they add up to what a disturbance
-/// of deviation `noise` in ẋ would do if it were held that long, whatever the control period.
-Tensor draw_kicks(const Arena& arena, double noise, const TimeGrid& grid, int64_t first,
-                  int64_t count) {
-  const int64_t size = int64_t{grid.periods} * arena.game.info().num_states();
-  const Box unit = Box::cube(2 * size, 0, 1);
-  const auto uniform =
-      sample_box(unit, RandomStream(Purpose::noise, arena.seed), count, first).chunk(2, 1);
+/// Kicks [K, N, x] for the starts with those numbers. Over `noise_period` they add up to what a
+/// disturbance of deviation `noise` in ẋ would do if it were held that long, whatever the control
+/// period.
+Tensor draw_kicks(const Arena& arena, double noise, const TimeGrid& grid, const Tensor& numbers) {
+  const Box unit = Box::cube(2 * grid.periods * arena.game.info().num_states(), 0, 1);
+  std::vector<Tensor> draws = numbers.unbind();
+  for (Tensor& draw : draws)
+    draw = sample_box(unit, RandomStream(Purpose::noise, arena.seed), 1, draw.item<int64_t>());
+  const auto uniform = at::cat(draws).chunk(2, 1);
   const Tensor normal =
       (-2 * (1 - uniform[0]).log()).sqrt() * (2 * std::numbers::pi * uniform[1]).cos();
   return noise * std::sqrt(arena.settings.noise_period * grid.hold.duration) *
-         normal.view({count, grid.periods, -1}).transpose(0, 1);
-}
-
-Trajectories play_part(const Arena& arena, ControllerKind kind, const Tensor& starts, int64_t first,
-                       const Conditions& conditions) {
-  const Game& game = arena.game;
-  const TimeGrid grid = arena.settings.grid(game.info());
-  const int64_t count = starts.size(0);
-  const auto controller_of = [&](const Policy& policy) -> std::unique_ptr<Controller> {
-    if (kind == ControllerKind::lookahead)
-      return std::make_unique<LookaheadController>(game, policy, grid, arena.settings.lookahead);
-    return policy.start_plays();
-  };
-  const auto opponent = [&]() -> std::unique_ptr<Controller> {
-    const Tensor& recording = conditions.recording;
-    switch (conditions.opponent) {
-      case OpponentKind::constant:
-        return std::make_unique<FeedbackLaw>(constant_opponent(game));
-      case OpponentKind::adversarial:
-        return std::make_unique<FeedbackLaw>(adversarial_opponent(game, arena.policy, grid, 1));
-      case OpponentKind::replay:
-        return std::make_unique<FeedbackLaw>(
-            recorded_controls(recording.size(1) == 1 ? recording.expand({-1, count, -1})
-                                                     : recording.narrow(1, first, count),
-                              grid));
-      case OpponentKind::run:
-        return controller_of(*conditions.rival);
-      case OpponentKind::self:
-        break;
-    }
-    return nullptr;
-  }();
-  const auto own = controller_of(arena.policy);
-  const Tensor kicks =
-      conditions.noise > 0 ? draw_kicks(arena, conditions.noise, grid, first, count) : Tensor();
-  return simulate(game, {own.get(), opponent ? opponent.get() : own.get()}, starts, grid, kicks);
+         normal.view({numbers.size(0), grid.periods, -1}).transpose(0, 1);
 }
 
 }  // namespace
@@ -68,7 +34,7 @@ Trajectories play_part(const Arena& arena, ControllerKind kind, const Tensor& st
 EvaluationSettings EvaluationSettings::defaults(const Units& units) {
   EvaluationSettings settings;
   settings.control_period *= units.time;
-  settings.integration_step *= units.time;
+  settings.integration_step = std::min(settings.integration_step * units.time, units.pace / 8);
   settings.noise_period *= units.time;
   if (!units.gaps.empty()) settings.lookahead.margin *= std::ranges::min(units.gaps);
   return settings;
@@ -78,6 +44,7 @@ void EvaluationSettings::parameters(const Binder& bind) {
   bind("controller", controller,
        std::vector<std::string>(controller_names.begin(), controller_names.end()));
   bind("starts", starts, {1, 1e5});
+  bind("tuning", tuning);
   bind("attempts_per_start", attempts_per_start, {1, 100});
   bind("control_period", control_period, positive);
   bind("integration_step", integration_step, positive);
@@ -89,19 +56,34 @@ void EvaluationSettings::parameters(const Binder& bind) {
   lookahead.parameters(bind.section("lookahead"));
 }
 
+std::unique_ptr<Controller> Arena::controller(ControllerKind kind, const Policy& law,
+                                              std::optional<int> seat) const {
+  if (kind == ControllerKind::network) return law.start_plays();
+  return std::make_unique<LookaheadController>(game, law, settings.grid(game.info()),
+                                               settings.lookahead, seat);
+}
+
+Trajectories Arena::play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
+                            const Conditions& conditions, const Tensor& numbers) const {
+  const TimeGrid grid = settings.grid(game.info());
+  const auto others = conditions.opponent ? conditions.opponent(*this, kind, numbers) : nullptr;
+  return simulate(
+      game, others ? seat_among(own, 0, *others) : self_play(own), starts, grid,
+      conditions.noise > 0 ? draw_kicks(*this, conditions.noise, grid, numbers) : Tensor());
+}
+
 Record Arena::play(ControllerKind kind, const Tensor& starts, const Conditions& conditions,
-                   bool keeps_trajectories) const {
+                   bool keeps_trajectories, const Tensor& numbers) const {
   Progress progress(std::string("playing ") + name_of(kind), starts.size(0));
   std::vector<Record> parts;
-  for (int64_t first = 0; const Tensor& part : starts.split(starts_a_part)) {
-    const Trajectories played = play_part(*this, kind, part, first, conditions);
-    parts.push_back({totals(game, played, period_outcomes(game, played, Derivatives::none)),
-                     is_outside_domain(game.info(), played.states).sum(0),
+  for (const Tensor& rows : at::arange(starts.size(0)).split(starts_a_part)) {
+    const Trajectories played =
+        play_as(*controller(kind, policy, conditions.seat()), kind, starts.index_select(0, rows),
+                conditions, numbers.defined() ? numbers.index_select(0, rows) : rows);
+    parts.push_back({totals(game, played), is_outside_domain(game.info(), played.states).sum(0),
                      keeps_trajectories ? played : Trajectories()});
-    first += part.size(0);
-    progress.advance(part.size(0));
+    progress.advance(rows.size(0));
   }
-
   const auto join = [&](int64_t dim, const auto& field) {
     std::vector<Tensor> tensors;
     tensors.reserve(parts.size());
@@ -109,8 +91,9 @@ Record Arena::play(ControllerKind kind, const Tensor& starts, const Conditions& 
     return tensors.front().defined() ? at::cat(tensors, dim) : Tensor();
   };
   return {.totals = {join(1, [](const Record& part) { return part.totals.costs; }),
+                     join(1, [](const Record& part) { return part.totals.penalties; }),
                      join(1, [](const Record& part) { return part.totals.worst_constraints; }),
-                     join(0, [](const Record& part) { return part.totals.least_gaps; })},
+                     join(1, [](const Record& part) { return part.totals.least_gaps; })},
           .states_outside = join(0, [](const Record& part) { return part.states_outside; }),
           .played = {settings.grid(game.info()),
                      join(1, [](const Record& part) { return part.played.times; }),

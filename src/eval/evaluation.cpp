@@ -1,12 +1,17 @@
 #include "emp/eval/evaluation.hpp"
 
+#include <map>
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/linspace.h>
 #include <ATen/ops/ones.h>
+#include <ATen/ops/stack.h>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "emp/core/errors.hpp"
+#include "emp/eval/avoidance.hpp"
 #include "emp/eval/nash.hpp"
 #include "eval/statistics.hpp"
 
@@ -59,37 +64,123 @@ void add_prediction_errors(Json& metrics, const GameInfo& info, const Policy& po
 
 /// A at t = 0, against the largest c that the rollout from there meets.
 Json safety_errors(const Tensor& predicted, const Tensor& met) {
-  return {{"mae", average((predicted - met).abs())},
+  return {{"starts", met.size(1)},
+          {"mae", average((predicted - met).abs())},
           {"right_sign", average(predicted.gt(0) == met.gt(0))},
           {"unsafe", count(met.gt(0).any(0))},
           {"false_safe", count(met.gt(0).any(0) & predicted.le(0).all(0))},
           {"false_unsafe", count(met.le(0).all(0) & predicted.gt(0).any(0))}};
 }
 
-/// `true_costs` [N] are summed over the players, and NaN where the ground truth is not
-/// collision-free.
-Json score_plays(const GameInfo& info, const Record& record, const TimeGrid& grid,
-                 const Tensor& true_costs) {
-  const Totals& result = record.totals;
-  const Tensor collided = result.collided();
-  const Tensor costs = result.costs.sum(0);
+/// Starts of the test set, with what is known of them.
+struct Selection {
+  Selection(const TestSet& tests, const Tensor& is_chosen)
+      : numbers(is_chosen.nonzero().flatten()), starts(tests.starts.index_select(0, numbers)) {
+    if (!tests.truth) return;
+    true_costs = tests.truth->costs_to_go.select(1, 0).index_select(0, numbers).t();
+    true_gaps = tests.truth->least_gaps.index_select(0, numbers);
+  }
+
+  Tensor numbers;
+  Tensor starts;
+  Tensor true_costs;  ///< [P, N]. Like the next, it is NaN where unsolved, and undefined without a
+                      ///< ground truth.
+  Tensor true_gaps;
+};
+
+/// Which of the starts that `collided` need not have. In self-play the ground truth says so.
+Tensor avoidable_among(const Arena& arena, const Selection& chosen, const Conditions& conditions,
+                       const Tensor& collided) {
+  const bool asks_truth = chosen.true_gaps.defined() && !conditions.opponent;
+  const Tensor known =
+      asks_truth ? collided & (chosen.true_gaps > 0) : collided.new_zeros(collided.size(0));
+  const Tensor rows =
+      (asks_truth ? collided & chosen.true_gaps.isnan() : collided).nonzero().flatten();
+  return known.index_copy(0, rows,
+                          is_avoidable(arena, chosen.starts.index_select(0, rows), conditions,
+                                       chosen.numbers.index_select(0, rows)));
+}
+
+/// Over the plays that are collision-free, as their ground truth is.
+void compare_costs(Json& score, const Tensor& costs, const Tensor& collided,
+                   const Selection& chosen) {
+  const Tensor is_compared = (chosen.true_gaps > 0) & ~collided;
+  if (count(is_compared) == 0) return;
+  // Against the costs' sizes, so that dearer play is above 1 where costs are negative too.
+  const Tensor sizes = chosen.true_costs.abs().sum(0);
+  const Tensor excess = (costs - chosen.true_costs).sum(0);
+  const double size = average(sizes, is_compared);
+  score["cost_ratio"] = 1 + average(excess, is_compared) / size;
+  score["compared"] = count(is_compared);
+  score["cheaper_than_ground_truth"] =
+      count(is_compared & (excess < -0.05 * sizes.clamp_min(size)));
+}
+
+Json for_each_player(const Tensor& rows, const auto& figure) {
+  Json list = Json::array();
+  for (const Tensor& row : rows.unbind()) list.push_back(figure(row));
+  return list;
+}
+
+Json score_plays(const Arena& arena, const Record& record, const Selection& chosen,
+                 const Totals& guarded, const Tensor& is_avoidable) {
+  const GameInfo& info = arena.game.info();
+  const auto mean = [](const Tensor& row) { return average(row); };
+  const Tensor collided = guarded.collided();
   Json score{{"starts", collided.size(0)},
              {"collisions", count(collided)},
+             {"avoidable_collisions", count(collided & is_avoidable)},
              {"cost_ratio", nullptr},
-             {"mean_cost", average(costs)},
-             {"mean_costs", {average(result.costs[0]), average(result.costs[1])}},
+             {"mean_cost", average(guarded.costs.sum(0))},
+             {"mean_costs", for_each_player(guarded.costs, mean)},
+             {"mean_penalty", average(guarded.penalties.sum(0))},
+             {"mean_penalties", for_each_player(guarded.penalties, mean)},
              {"violations", Json::object()},
-             {"states", collided.size(0) * (grid.periods + 1)},
+             {"violations_by_player", Json::object()},
+             {"states", collided.size(0) * (arena.settings.grid(info).periods + 1)},
              {"states_outside_domain", count(record.states_outside)}};
-  for (int k = 0; k < info.num_constraints(); ++k) {
-    score["violations"][info.constraint_names[k]] = count(result.least_gaps.select(1, k).le(0));
+  for (int k = 0; const std::string& name : info.constraint_names) {
+    score["violations"][name] = count(guarded.least_gaps.select(2, k).le(0).any(0));
+    score["violations_by_player"][name] =
+        for_each_player(record.totals.least_gaps.select(2, k++).le(0), count);
   }
-  if (true_costs.defined()) {
-    const Tensor compared = true_costs.isfinite() & ~collided;
-    score["cost_ratio"] = average(costs, compared) / average(true_costs, compared);
-    score["avoidable_collisions"] = count(true_costs.isfinite() & collided);
-  }
+  if (chosen.true_costs.defined()) compare_costs(score, guarded.costs, collided, chosen);
   return score;
+}
+
+/// The plays of both controllers under the same conditions.
+struct Round {
+  Round(const Arena& arena, const Selection& chosen, const Conditions& conditions,
+        bool keeps_trajectories) {
+    std::vector<Tensor> collisions;
+    for (const ControllerKind kind : controller_kinds) {
+      records[kind] =
+          arena.play(kind, chosen.starts, conditions,
+                     keeps_trajectories && kind == arena.settings.controller, chosen.numbers);
+      collisions.push_back(records[kind].totals.guarding(conditions.seat()).collided());
+    }
+    // Where one controller is safe, the other could have been.
+    const Tensor all = at::stack(collisions);
+    is_avoidable = avoidable_among(arena, chosen, conditions, all.all(0)) | ~all.all(0);
+    for (const auto& [kind, record] : records)
+      scores[name_of(kind)] = score_plays(arena, record, chosen,
+                                          record.totals.guarding(conditions.seat()), is_avoidable);
+  }
+
+  std::map<ControllerKind, Record> records;
+  Tensor is_avoidable;
+  Json scores;
+};
+
+void add_set_aside(Json& scores, const Arena& arena, const Selection& set_aside) {
+  if (set_aside.starts.size(0) == 0) return;
+  for (const ControllerKind kind : controller_kinds) {
+    Json& score = scores[name_of(kind)];
+    const int64_t collisions = count(arena.play(kind, set_aside.starts).totals.collided());
+    score["with_none_set_aside"] =
+        Json{{"starts", score["starts"].get<int64_t>() + set_aside.starts.size(0)},
+             {"collisions", score["collisions"].get<int64_t>() + collisions}};
+  }
 }
 
 void add_ground_truth(Json& metrics, const Arena& arena, const GroundTruth& truth) {
@@ -120,8 +211,9 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
     return TestSet{starts, at::ones(starts.size(0), at::kBool), std::move(truth)};
   };
   if (!settings.ground_truth)
-    return score_all(own_starts.defined() ? own_starts : test_starts(game.info(), settings.starts),
-                     std::nullopt);
+    return score_all(
+        own_starts.defined() ? own_starts : settings.stream(game.info(), settings.starts),
+        std::nullopt);
   if (own_starts.defined()) {
     const Tensor dense = own_starts.contiguous();
     const std::string bytes(static_cast<const char*>(dense.data_ptr()), dense.nbytes());
@@ -130,10 +222,12 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
                      }));
   }
 
-  const int64_t max_attempts = int64_t{settings.starts} * settings.attempts_per_start;
-  GroundTruth truth = cached_ground_truth(
-      game, fmt::format("{}{} of {} test starts", solver.key, settings.starts, max_attempts),
-      [&] { return solve_test_stream(game, solver.settings, settings.starts, max_attempts); });
+  const int64_t max_attempts = settings.max_attempts();
+  GroundTruth truth =
+      cached_ground_truth(game,
+                          fmt::format("{}{} of {} {} starts", solver.key, settings.starts,
+                                      max_attempts, settings.tuning ? "tuning" : "test"),
+                          [&] { return solve_stream(game, solver.settings, settings); });
   if (const int64_t found = count(truth.is_safe()); found < settings.starts) {
     spdlog::warn("only {} of {} starts have a collision-free ground truth, and {} were wanted",
                  found, max_attempts, settings.starts);
@@ -143,47 +237,44 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
 }
 
 Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& conditions) {
-  const GameInfo& info = arena.game.info();
-  const TimeGrid grid = arena.settings.grid(info);
-  const Tensor scored = tests.is_scored.nonzero().flatten();
-  const Tensor starts = tests.starts.index_select(0, scored);
-  const Tensor set_aside = tests.starts.index_select(0, (~tests.is_scored).nonzero().flatten());
+  const Tensor is_played =
+      conditions.is_playable.defined()
+          ? tests.is_scored & conditions.is_playable.slice(0, 0, tests.starts.size(0))
+          : tests.is_scored;
+  const Selection scored(tests, is_played);
+  const Tensor& starts = scored.starts;
+  if (starts.size(0) == 0)
+    throw InputError("the opponent's file has none of the starts that are scored");
 
-  Evaluation result{.metrics = {{"value_mae", nullptr}, {"control_mae", Json::object()}}};
-  Json& metrics = result.metrics;
-  Tensor true_costs;
-  if (const auto& truth = tests.truth) {
-    add_ground_truth(metrics, arena, *truth);
-    true_costs = truth->costs_to_go.select(1, 0)
-                     .sum(1)
-                     .masked_fill(~truth->is_safe(), NAN)
-                     .index_select(0, scored);
-  }
-  metrics["starts_outside_domain"] = count(is_outside_domain(info, starts));
+  Json metrics{{"value_mae", nullptr}, {"control_mae", Json::object()}};
+  if (tests.truth) add_ground_truth(metrics, arena, *tests.truth);
+  metrics["starts_outside_domain"] = count(is_outside_domain(arena.game.info(), starts));
+  if (const int64_t missing = count(tests.is_scored & ~is_played))
+    metrics["starts_not_in_replay"] = missing;
   metrics["controller"] = name_of(arena.settings.controller);
 
-  result.predicted = arena.policy.predict({starts.new_zeros(starts.size(0)), starts});
-  const Tensor& predicted_worst = result.predicted.worst_constraint;
-  for (const ControllerKind kind : controller_kinds) {
-    const bool is_chosen = kind == arena.settings.controller;
-    Record record = arena.play(kind, starts, conditions, is_chosen);
-    if (is_chosen) std::tie(result.played, result.totals) = std::tie(record.played, record.totals);
-    Json score = score_plays(info, record, grid, true_costs);
-    if (!conditions.is_self_play()) {
-      record = arena.play(kind, starts);
-      metrics["self_play"][name_of(kind)] = score_plays(info, record, grid, true_costs);
-    } else if (set_aside.size(0) > 0) {
-      score["with_none_set_aside"] = {
-          {"starts", tests.starts.size(0)},
-          {"collisions",
-           count(record.totals.collided()) + count(arena.play(kind, set_aside).totals.collided())}};
-    }
-    metrics["controllers"][name_of(kind)] = std::move(score);
-    if (kind == ControllerKind::network && predicted_worst.defined())
-      metrics["safety"] = safety_errors(predicted_worst, record.totals.worst_constraints);
+  const Round asked(arena, scored, conditions, /*keeps_trajectories=*/true);
+  const Round own = conditions.is_self_play() ? asked : Round(arena, scored, {}, false);
+  metrics["controllers"] = asked.scores;
+  if (conditions.is_self_play()) {
+    add_set_aside(metrics["controllers"], arena, {tests, ~tests.is_scored});
+  } else {
+    metrics["self_play"] = own.scores;
   }
+
+  const Totals& alone = own.records.at(ControllerKind::network).totals;
+  const Policy::Prediction predicted =
+      arena.policy.predict({starts.new_zeros(starts.size(0)), starts});
+  if (predicted.worst_constraint.defined())
+    metrics["safety"] = safety_errors(predicted.worst_constraint, alone.worst_constraints);
+  if (const Tensor safe = (~alone.collided()).nonzero().flatten(); safe.size(0) > 0)
+    metrics["best_response"] = brief_nash_check(arena, starts.index_select(0, safe));
   add_nash_check(metrics, arena, tests);
-  return result;
+
+  const Record& chosen = asked.records.at(arena.settings.controller);
+  const Totals guarded = chosen.totals.guarding(conditions.seat());
+  return {metrics,  scored.numbers, chosen.played, guarded, guarded.collided() & asked.is_avoidable,
+          predicted};
 }
 
 }  // namespace emp

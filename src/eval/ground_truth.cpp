@@ -13,7 +13,7 @@ namespace emp {
 namespace {
 
 /// Raise it when the solver's answers, or the fields of Solutions, change.
-constexpr int solver_revision = 2;
+constexpr int solver_revision = 3;
 
 std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const std::string& key) {
   try {
@@ -39,18 +39,16 @@ void save_entry(const std::filesystem::path& path, const std::string& key,
 
 }  // namespace
 
-Tensor test_starts(const GameInfo& info, int64_t count, int64_t first) {
-  return sample_box(info.starts, RandomStream(Purpose::test), count, first);
-}
-
-GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int64_t wanted,
-                              int64_t max_attempts) {
+GroundTruth solve_stream(const Game& game, const BvpSettings& settings,
+                         const EvaluationSettings& evaluation) {
+  const int64_t wanted = evaluation.starts;
+  const int64_t max_attempts = evaluation.max_attempts();
   Progress progress("ground truth", wanted);
   const BvpSolver solver(game, settings);
   std::vector<GroundTruth> parts;
   for (int64_t attempts = 0, found = 0; found < wanted && attempts < max_attempts;) {
     const int64_t count = std::min(wanted - found, max_attempts - attempts);
-    parts.push_back(solve_each(game.info(), solver, test_starts(game.info(), count, attempts),
+    parts.push_back(solve_each(game.info(), solver, evaluation.stream(game.info(), count, attempts),
                                [&](const Equilibrium& result) {
                                  if (result.least_gap > 0) progress.advance();
                                }));

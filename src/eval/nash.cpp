@@ -9,6 +9,7 @@
 
 #include "emp/core/progress.hpp"
 #include "emp/sim/opponents.hpp"
+#include "eval/statistics.hpp"
 
 namespace emp {
 namespace {
@@ -46,7 +47,7 @@ class Objective {
     const OutcomeTensors periods =
         period_outcomes(game_, play, Derivatives::by_states_and_controls);
     if (reaction_ != nullptr && renews_reaction) differentiate_reaction(play);
-    return {totals(game_, play, periods).costs[player_],
+    return {total_costs(game_, play, periods)[player_],
             control_gradient(play, periods) * widths_ * is_own_};
   }
 
@@ -70,7 +71,7 @@ class Objective {
   Tensor control_gradient(const Trajectories& play, const OutcomeTensors& periods) const {
     const OutcomeLayout layout = game_.info().outcome_layout();
     const Tensor jacobians =
-        periods.jacobians.view({play.grid.periods, play.size(), layout.differentiated(), -1});
+        periods.jacobians.view({play.grid.periods, play.size(), layout.size(), -1});
     const Tensor by_period = jacobians.select(2, layout.running_cost(player_)) +
                              jacobians.select(2, layout.penalty(player_));
     const Tensor dynamics = jacobians.slice(2, 0, layout.states);
@@ -98,6 +99,20 @@ class Objective {
 /// For each start: [N, 1].
 Tensor inner_product(const Tensor& a, const Tensor& b) {
   return (a * b).sum(2).sum(0).unsqueeze(1);
+}
+
+/// What each player's best response saves of `costs`: [P, N].
+Tensor savings(const Game& game, const Trajectories& played, const Tensor& costs,
+               const Controller* reaction) {
+  const Tensor best = costs.clone();
+  for (const Tensor& rows : at::arange(played.size()).split(starts_a_descent)) {
+    for_each_part(best, game.info().players, [&](int64_t player) {
+      best[player].index_copy_(
+          0, rows,
+          best_response_costs(game, played.select(rows), static_cast<int>(player), reaction));
+    });
+  }
+  return (costs - best).clamp_min(0);
 }
 
 Json summarise(const Tensor& gains) {
@@ -152,15 +167,22 @@ Tensor best_response_costs(const Game& game, const Trajectories& played, int pla
 
 Tensor best_response_gains(const Game& game, const Trajectories& played,
                            const Controller* reaction) {
-  const Tensor costs = totals(game, played, period_outcomes(game, played, Derivatives::none)).costs;
-  Tensor best = costs.clone();
-  for (const Tensor& rows : at::arange(played.size()).split(starts_a_descent)) {
-    for (int player = 0; player < game.info().players; ++player) {
-      best[player].index_copy_(0, rows,
-                               best_response_costs(game, played.select(rows), player, reaction));
-    }
-  }
-  return ((costs - best) / costs.abs().clamp_min(1e-12)).clamp_min(0);
+  const Tensor costs = totals(game, played).costs;
+  return (savings(game, played, costs, reaction) / costs.abs().clamp_min(1e-12));
+}
+
+Json brief_nash_check(const Arena& arena, const Tensor& starts) {
+  constexpr int64_t max_starts = 24;
+  const GameInfo& info = arena.game.info();
+  const TimeGrid grid = TimeGrid::covering(info.horizon, arena.settings.control_period,
+                                           4 * arena.settings.integration_step);
+  const Trajectories played = simulate(arena.game, self_play(*arena.policy.start_plays()),
+                                       starts.slice(0, 0, max_starts), grid);
+  const Tensor costs = totals(arena.game, played).costs;
+  // A constant in the costs must not hide a gain, and costs that cancel must not inflate one.
+  const double size = std::clamp(average(costs.abs()), info.units.cost / 10, 100 * info.units.cost);
+  return {{"starts", played.size()},
+          {"gain", average(savings(arena.game, played, costs, nullptr)) / size}};
 }
 
 Json nash_check(const Arena& arena, const Tensor& starts, const Tensor& true_controls) {

@@ -92,8 +92,7 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
   result.values = empty_as(at.values, {at.size(), info.outcome_size()});
   if (derivatives != Derivatives::none) {
     const int64_t directions = info.num_directions(derivatives);
-    result.jacobians =
-        empty_as(at.values, {at.size(), info.outcome_layout().differentiated() * directions});
+    result.jacobians = empty_as(at.values, {at.size(), info.outcome_layout().size() * directions});
   }
   ask(game, at.values, [&]<class T>(T) {
     return Outcomes<T>{points_of<T>(at), rows_of<const T>(controls), hold,
@@ -102,19 +101,29 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
   return result;
 }
 
+Tensor least_gaps(const Game& game, const States& at, const Tensor& controls, const Hold& hold) {
+  Tensor least =
+      empty_as(at.values, {game.info().players, at.size(), game.info().num_constraints()});
+  if (least.numel() == 0) return least;
+  ask(game, at.values, [&]<class T>(T) {
+    return LeastGaps<T>{points_of<T>(at), rows_of<const T>(controls), hold,
+                        player_rows_of<T>(least)};
+  });
+  return least;
+}
+
 Tensor gaps(const Game& game, const States& at) {
-  return outcomes(game, at, at.values.new_zeros({at.size(), game.info().num_controls()}), {},
-                  Derivatives::none)
-      .values.slice(1, game.info().outcome_layout().least_gap(0));
+  return least_gaps(game, at, at.values.new_zeros({at.size(), game.info().num_controls()}), {})
+      .amin(0);
 }
 
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
                             const Hold& hold) {
   const int64_t each = choices.size(1);
   const States repeated{at.times.repeat_interleave(each), at.values.repeat_interleave(each, 0)};
-  const Tensor values =
-      outcomes(game, repeated, choices.flatten(0, 1).contiguous(), hold, Derivatives::none).values;
-  return values.slice(1, game.info().outcome_layout().least_gap(0)).amin(1).view({at.size(), each});
+  return least_gaps(game, repeated, choices.flatten(0, 1).contiguous(), hold)
+      .amin(2)
+      .unflatten(1, {at.size(), each});
 }
 
 Tensor control_owners(const Signature& info) {

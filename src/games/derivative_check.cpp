@@ -21,7 +21,7 @@ Finding check_derivatives(const Game& game) {
 
   // What a short period gives, and then the terminal costs: values [N, results] and slopes by z.
   const Hold hold{info.horizon / 100};
-  const OutcomeLayout layout = info.outcome_layout();
+
   const auto evaluate = [&](const Tensor& z) {
     const OutcomeTensors period = outcomes(game, {times, z.narrow(1, 0, n)}, z.slice(1, n), hold,
                                            Derivatives::by_states_and_controls);
@@ -29,10 +29,8 @@ Finding check_derivatives(const Game& game) {
     const Tensor end_slopes = at::cat(
         {ends.slice(2, jet::gradient), ends.new_zeros({count, info.players, info.num_controls()})},
         2);
-    return std::pair{
-        at::cat({period.values.narrow(1, 0, layout.differentiated()), ends.select(2, jet::value)},
-                1),
-        at::cat({period.jacobians.view({count, -1, z.size(1)}), end_slopes}, 1)};
+    return std::pair{at::cat({period.values, ends.select(2, jet::value)}, 1),
+                     at::cat({period.jacobians.view({count, -1, z.size(1)}), end_slopes}, 1)};
   };
   std::vector<std::string> results;
   results.reserve(n + 4 * info.players);

@@ -1,10 +1,12 @@
 #include "emp/games/units.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
+#include <ATen/ops/eye.h>
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
 
@@ -38,17 +40,18 @@ struct Plays {
     const OutcomeLayout layout = game.info().outcome_layout();
     const Hold hold{game.info().horizon / phases, substeps};
     std::vector<Tensor> results;
+    std::vector<Tensor> phase_gaps;
     for (int phase = 0; phase < phases; ++phase) {
-      results.push_back(outcomes(game,
-                                 {states.new_full(states.size(0), phase * hold.duration), states},
-                                 controls.select(1, phase), hold, Derivatives::none)
-                            .values);
+      const States at{states.new_full(states.size(0), phase * hold.duration), states};
+      results.push_back(
+          outcomes(game, at, controls.select(1, phase), hold, Derivatives::none).values);
+      phase_gaps.push_back(emp::least_gaps(game, at, controls.select(1, phase), hold));
       states = results.back().narrow(1, 0, layout.states);
     }
     const Tensor all = at::stack(results);
     running_costs = all.narrow(2, layout.running_cost(0), game.info().players).sum(2).sum(0);
     costs = running_costs + terminal_costs(game, states).select(2, jet::value).sum(0);
-    least_gaps = all.slice(2, layout.least_gap(0)).amin(0);
+    least_gaps = at::cat(phase_gaps).amin(0);
   }
 };
 
@@ -101,6 +104,32 @@ Units measure_units(const Game& game) {
        first_gaps.abs().maximum(first_gaps - good.least_gaps).mean(0).unbind())
     units.gaps.push_back(round_to(range.item<double>() / 30, {1, 2, 5, 10}));
   return units;
+}
+
+double measure_pace(const Game& game) {
+  constexpr int64_t points = 128;
+  const GameInfo& info = game.info();
+  const Tensor states = sample_box(info.domain, RandomStream(Purpose::checks), points);
+  const States at{
+      sample_box({{0}, {info.horizon}}, RandomStream(Purpose::checks, 1), points).flatten(),
+      states};
+  const Tensor idle = idle_controls(game, at);
+  const Hold instant{1e-6 * info.horizon};
+  const OutcomeTensors next = outcomes(game, at, idle, instant, Derivatives::by_states);
+  const int size = info.num_states();
+
+  // ‖Aⁿ‖^(1/n) tends to the fastest mode's rate, and a chain of integrators has none.
+  Tensor power =
+      (next.jacobians.view({points, -1, size}).narrow(1, 0, size) - at::eye(size, at::kDouble)) /
+      1e-6;
+  for (int squaring = 0; squaring < 4; ++squaring) power = power.bmm(power);
+  const Tensor modes = power.abs().amax({1, 2}).pow(1.0 / 16) / info.horizon;
+
+  const States later{at.times + instant.duration, next.values.narrow(1, 0, size)};
+  const Tensor closing = (gaps(game, later) - gaps(game, at)).abs().mean(0) / instant.duration /
+                         to_tensor(info.units.gaps);
+  const Tensor rates = at::cat({closing, modes.mean(0, true)}).nan_to_num(0, 0);
+  return std::clamp(1 / rates.max().item<double>(), info.horizon / 2500, info.horizon / 25);
 }
 
 }  // namespace emp

@@ -66,7 +66,7 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
                 const TestSet& tests, const Evaluation& evaluation) {
   const GameInfo& info = arena.game.info();
   const Trajectories& played = evaluation.played;
-  const Tensor rows = tests.is_scored.nonzero().flatten();
+  const Tensor& rows = evaluation.numbers;
   const auto truth_of = [&](int64_t start) {
     const auto row = rows[start].item<int64_t>();
     return tests.truth && tests.truth->is_solved()[row].item<bool>()
@@ -85,9 +85,8 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
   const Tensor badness = has_gaps ? -least_gaps : evaluation.totals.costs.sum(0);
   const Tensor worst_first = badness.argsort(int64_t{0}, /*descending=*/true);
   const Trajectories closest = played.select(worst_first.slice(0, 0, max_gap_lines));
-  const Tensor gaps = period_outcomes(arena.game, closest, Derivatives::none)
-                          .values.slice(1, info.outcome_layout().least_gap(0))
-                          .unflatten(0, {played.grid.periods, closest.size()});
+  const Tensor gaps =
+      period_gaps(arena.game, closest).slice(0, 0, evaluation.totals.least_gaps.size(0)).amin(0);
   add_gaps(page, info, played.times.select(1, 0).slice(0, 1), gaps.transpose(0, 1),
            least_gaps.index_select(0, worst_first));
   std::vector<Track> tracks;
@@ -147,9 +146,8 @@ Page report_level_set(const Summary& results, const GameInfo& info, const LevelS
   Page page(results);
   add_slices(page, info, "These are read from the solver's grid, and are blank outside it.",
              [&](const Tensor& states) {
-               return SliceValues{
-                   grid.values.defined() ? grid.interpolate(info, grid.values, states) : Tensor(),
-                   grid.interpolate(info, grid.worst_constraints, states)};
+               return SliceValues{grid.values.defined() ? grid.values_at(info, states) : Tensor(),
+                                  grid.interpolate(info, grid.worst_constraints, states)};
              });
   return page;
 }

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "emp/core/device.hpp"
+#include "emp/eval/judgement.hpp"
 #include "emp/games/checks.hpp"
 #include "emp/run/experiment.hpp"
 #include "emp/run/zero_sum/experiment.hpp"
@@ -20,18 +21,22 @@ using Level = Finding::Level;
 
 constexpr int64_t num_starts = 48;
 
+/// What would make a run's verdict doubtful is advice, and what would fail it is a fault.
+Level level_of(const Limits& limits, double size) { return static_cast<Level>(limits.judge(size)); }
+
 Finding check_solver(int64_t solved, int64_t starts, std::string_view remedy) {
   const std::string text =
       fmt::format("the BVP solver converges from {} of {} starts", solved, starts);
-  if (solved == starts) return {"Ground truth", Level::fine, text};
-  return {"Ground truth", solved == 0 ? Level::fault : Level::advice,
-          fmt::format("{}. {}", text, remedy)};
+  const Level level =
+      level_of(unsolved_limits, 1 - static_cast<double>(solved) / static_cast<double>(starts));
+  return {"Ground truth", level, level == Level::fine ? text : fmt::format("{}. {}", text, remedy)};
 }
 
 /// `states` are those of equilibria: [N, x].
 Finding check_domain(const GameInfo& info, const Tensor& states) {
   const double share = average(is_outside_domain(info, states));
-  if (share < 0.01) return {"Domain", Level::fine, "holds the equilibria"};
+  const Level level = level_of(outside_domain_limits, share);
+  if (level == Level::fine) return {"Domain", Level::fine, "holds the equilibria"};
   std::vector<std::string> wider;
   for (int i = 0; i < info.num_states(); ++i) {
     const auto lower = states.select(1, i).min().item<double>();
@@ -44,7 +49,7 @@ Finding check_domain(const GameInfo& info, const Tensor& states) {
                                 std::max(upper + margin, info.domain.upper[i])));
   }
   return {
-      "Domain", share > 0.25 ? Level::fault : Level::advice,
+      "Domain", level,
       fmt::format("{:.0f}% of the equilibria's states are outside it. Widen game.domain to {{{}}}",
                   100 * share, fmt::join(wider, ", "))};
 }
@@ -60,9 +65,10 @@ Finding check_constraint(const std::string& name, double scale, const Tensor& at
                         "a positive gap means safe",
                         100 * at_once)};
   }
-  if (const double violated = average(solved <= 0); violated > 0.5) {
-    return {check, Level::fault,
-            fmt::format("is always active: {:.0f}% of the equilibria violate it. Widen "
+  const double violated = average(solved <= 0);
+  if (const Level level = level_of(colliding_equilibria_limits, violated); level != Level::fine) {
+    return {check, level,
+            fmt::format("is too often active: {:.0f}% of the equilibria violate it. Widen "
                         "game.controls, move game.starts, "
                         "or raise game.penalty_weight",
                         100 * violated)};
@@ -78,7 +84,7 @@ Finding check_constraint(const std::string& name, double scale, const Tensor& at
   }
   return {check, Level::fine,
           fmt::format("is active in {:.0f}% of the equilibria, and violated in {:.0f}%",
-                      100 * active, 100 * average(solved <= 0))};
+                      100 * active, 100 * violated)};
 }
 
 std::vector<Finding> check(const Experiment& experiment) {
@@ -95,8 +101,7 @@ std::vector<Finding> check(const Experiment& experiment) {
   const Tensor starts = sample_box(info.starts, RandomStream(Purpose::checks), num_starts);
   const TimeGrid grid = experiment.evaluation.grid(info);
   const Trajectories idle = simulate(game, self_play(constant_opponent(game)), starts, grid);
-  const Tensor idle_gaps =
-      totals(game, idle, period_outcomes(game, idle, Derivatives::none)).least_gaps;
+  const Tensor idle_gaps = least_gaps(game, idle).amin(0);
   Trajectories played = idle;
   if (experiment.evaluation.ground_truth) {
     const Solutions solutions =
@@ -107,6 +112,10 @@ std::vector<Finding> check(const Experiment& experiment) {
         "Give the game `guesses`, raise game.gap_scales, or set evaluation.ground_truth to false"));
     if (solved.size(0) == 0) return findings;
     played.states = solutions.states.index_select(0, solved).transpose(0, 1).contiguous();
+    played.grid = TimeGrid::covering(info.horizon, experiment.bvp.settings.sample_period,
+                                     experiment.bvp.settings.check_step);
+    played.controls =
+        solutions.controls.index_select(0, solved).transpose(0, 1).slice(0, 0, -1).contiguous();
     played.times = at::linspace(0, info.horizon, played.states.size(0), at::kDouble)
                        .unsqueeze(1)
                        .repeat({1, solved.size(0)});
@@ -114,10 +123,10 @@ std::vector<Finding> check(const Experiment& experiment) {
   const States nodes{played.times.flatten(), played.states.flatten(0, 1)};
   findings.push_back(check_domain(info, nodes.values));
   const Tensor first_gaps = gaps(game, idle.nodes(0, 1));
-  const Tensor least_gaps = gaps(game, nodes).unflatten(0, played.times.sizes()).amin(0);
+  const Tensor solved_gaps = least_gaps(game, played).amin(0);
   for (int k = 0; k < info.num_constraints(); ++k) {
     findings.push_back(check_constraint(info.constraint_names[k], info.units.gaps[k],
-                                        first_gaps.select(1, k), least_gaps.select(1, k),
+                                        first_gaps.select(1, k), solved_gaps.select(1, k),
                                         idle_gaps.select(1, k)));
   }
   return findings;

@@ -92,7 +92,7 @@ class GameProber : public Prober {
     const Trajectories played{.grid = {.periods = periods},
                               .times = nodes.times.view({-1, ragged_rows}),
                               .states = nodes.values.unflatten(0, {-1, ragged_rows})};
-    const int64_t derivatives = info_.outcome_layout().differentiated() * info_.num_states();
+    const int64_t derivatives = info_.outcome_layout().size() * info_.num_states();
     const Labels labels = sweep_backward(*game_, played,
                                          {noise({periods * ragged_rows, info_.outcome_size()}),
                                           noise({periods * ragged_rows, derivatives})});
@@ -160,6 +160,8 @@ class GameProber : public Prober {
     advance(*game_, at, controls, hold, next);
     results["period outcomes" + where] =
         outcomes(*game_, at, controls, hold, Derivatives::none).values;
+    if (info_.num_constraints() > 0)
+      results["least gaps" + where] = least_gaps(*game_, at, controls, hold);
     results["period Jacobians" + where] =
         outcomes(*game_, at, controls, hold, Derivatives::by_states).jacobians;
   }

@@ -12,19 +12,19 @@ Reply evaluate_run(const CommandOptions& options) {
   use_threads(options.threads);
   const Experiment experiment = read_experiment(read_config(options.run / "config.yaml", options));
   const GameInfo& info = experiment.game->info();
-  const Tensor own_starts =
-      options.starts.empty() ? Tensor() : read_columns(options.starts, info.state_names);
+  const Tensor own_starts = options.starts.empty() ? Tensor() : read_starts(options.starts, info);
   const at::Device device = evaluation_device(options.device, experiment);
   const StoredRun run = StoredRun::load(options.run, experiment, device);
-  const Conditions conditions = read_conditions(
-      options.opponent, experiment,
-      own_starts.defined() ? own_starts.size(0) : experiment.evaluation.starts, device);
+  const Conditions conditions = read_conditions(options.opponent, experiment, own_starts, device);
 
   Json metrics = describe_run(info.name, experiment, device);
   if (const std::filesystem::path file = options.run / "metrics.json";
       std::filesystem::exists(file)) {
-    if (const Json seconds = read_json(file).value("train_seconds", Json()); seconds.is_number())
-      metrics["train_seconds"] = seconds;
+    const Json trained = read_json(file);
+    if (trained.value("train_seconds", Json()).is_number())
+      metrics["train_seconds"] = trained["train_seconds"];
+    if (trained.value("validation", Json()).is_object())
+      metrics["validation"] = trained["validation"];
   }
   metrics["opponent"] = options.opponent;
   if (!run.changes.empty()) metrics["changed_since_training"] = run.changes;

@@ -62,6 +62,7 @@ void bind_method(const Binder& bind, Experiment& experiment) {
   const std::string& method = experiment.method;
   const auto adopt_network = [&](const CommonSettings& common) {
     experiment.emp.network = {common.shape, common.backend};
+    experiment.emp.training.loop = common.loop;
   };
   experiment.emp = EmpSettings::defaults(experiment.game->info().units, experiment.is_paper());
   if (const int players = experiment.game->info().players;
@@ -92,9 +93,9 @@ Experiment resolve(const Variant& variant) {
   Experiment experiment{variant.choices, make_game(bind)};
   const GameInfo& info = experiment.game->info();
   bind_method(bind, experiment);
-  experiment.bvp.settings = BvpSettings::defaults(info.units);
+  experiment.bvp.settings = BvpSettings::defaults(info);
   experiment.bvp.settings.parameters(bind.section("bvp"));
-  experiment.ilq.step *= info.units.time;
+  experiment.ilq.step = std::min(experiment.ilq.step * info.units.time, info.units.pace / 2);
   experiment.ilq.parameters(bind.section("ilq"), info);
   experiment.level_set.parameters(bind.section("levelset"), info);
   experiment.evaluation = EvaluationSettings::defaults(info.units);

@@ -1,75 +1,59 @@
 #include "run/opponent_option.hpp"
 
-#include <map>
+#include <ranges>
 
-#include <ATen/ops/zeros.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emp/core/errors.hpp"
-#include "emp/run/starts_file.hpp"
 #include "emp/run/stored_run.hpp"
+#include "emp/sim/opponents.hpp"
+#include "run/replay_file.hpp"
 
 namespace emp {
 namespace {
 
-constexpr std::size_t max_replay_rows = 5'000'000;
+struct OpponentRequest {
+  std::string argument;
+  const Experiment& experiment;
+  const Tensor& own_starts;
+  at::Device device;
+};
 
-/// One start's controls, by the time from which each row holds.
-using Script = std::map<double, const double*>;
+Conditions against_itself(const OpponentRequest& /*request*/) { return {}; }
 
-void check_script(const Script& script, const GameInfo& info, const std::string& where) {
-  if (script.empty() || script.begin()->first > 0)
-    throw InputError(where + " has no row for t = 0");
-  for (const auto& [time, controls] : script) {
-    const double* control = controls;
-    for (int k = 0; k < info.num_controls(); ++k) {
-      if (info.control_owners[k] == 0) continue;
-      const double slack = 1e-5 * info.controls.width(k);  // Files hold rounded numbers.
-      if (*control < info.controls.lower[k] - slack || *control > info.controls.upper[k] + slack) {
-        throw InputError(fmt::format("{} has {} = {} at t = {}, outside its bounds", where,
-                                     info.control_names[k], *control, time));
-      }
-      ++control;
-    }
-  }
+Conditions against_constant(const OpponentRequest& /*request*/) {
+  return {[](const Arena& arena, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+    return std::make_unique<FeedbackLaw>(constant_opponent(arena.game));
+  }};
 }
 
-/// The second player's controls from a file like `trajectories.csv`: [K, N or 1, u].
-Tensor read_recording(const std::string& file, const GameInfo& info, const TimeGrid& grid,
-                      int64_t starts) {
-  const int first_control = info.num_controls(0);
-  std::vector<std::string> columns{"start", "t"};
-  columns.insert(columns.end(), info.control_names.begin() + first_control,
-                 info.control_names.end());
-  const Tensor table = read_columns(file, columns, max_replay_rows);
-  const Rows<const double> rows = rows_of<const double>(table);
-  std::map<double, Script> scripts;
-  for (int64_t row = 0; row < table.size(0); ++row) {
-    if (!scripts[rows[row][0]].emplace(rows[row][1], rows[row] + 2).second) {
-      throw InputError(
-          fmt::format("{}: start {} has two rows for t = {}", file, rows[row][0], rows[row][1]));
-    }
-  }
-
-  const bool is_shared = scripts.size() == 1;
-  Tensor recording =
-      at::zeros({grid.periods, is_shared ? 1 : starts, info.num_controls()}, at::kDouble);
-  for (int64_t start = 0; start < recording.size(1); ++start) {
-    const Script& script =
-        is_shared ? scripts.begin()->second : scripts[static_cast<double>(start)];
-    check_script(script, info, fmt::format("{}: start {}", file, start));
-    const Rows<double> periods = rows_of<double>(recording.select(1, start));
-    for (int k = 0; k < grid.periods; ++k) {
-      const double* held = std::prev(script.upper_bound((k + 1e-3) * grid.hold.duration))->second;
-      std::copy_n(held, info.num_controls() - first_control, periods[k] + first_control);
-    }
-  }
-  return recording;
+Conditions against_adversary(const OpponentRequest& /*request*/) {
+  return {[](const Arena& arena, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+    return std::make_unique<FeedbackLaw>(
+        adversarial_opponent(arena.game, arena.policy, arena.settings.grid(arena.game.info())));
+  }};
 }
 
-std::shared_ptr<const Policy> read_rival(const std::string& folder, const GameInfo& info,
-                                         at::Device device) {
-  const StoredRun run = StoredRun::load(folder, device);
+Conditions against_replay(const OpponentRequest& request) {
+  const GameInfo& info = request.experiment.game->info();
+  const EvaluationSettings& settings = request.experiment.evaluation;
+  const TimeGrid grid = settings.grid(info);
+  const Replay replay =
+      read_replay(request.argument, info, grid,
+                  request.own_starts.defined() ? request.own_starts
+                                               : settings.stream(info, settings.max_attempts()));
+  return {.opponent =
+              [=](const Arena& /*arena*/, ControllerKind /*kind*/, const Tensor& numbers) {
+                return std::make_unique<FeedbackLaw>(
+                    recorded_controls(replay.controls.index_select(1, numbers), grid));
+              },
+          .is_playable = replay.is_covered};
+}
+
+Conditions against_run(const OpponentRequest& request) {
+  const GameInfo& info = request.experiment.game->info();
+  const StoredRun run = StoredRun::load(request.argument, request.device);
   const GameInfo& theirs = run.experiment.game->info();
   if (theirs.name != info.name || theirs.horizon != info.horizon ||
       theirs.controls.lower != info.controls.lower ||
@@ -77,35 +61,46 @@ std::shared_ptr<const Policy> read_rival(const std::string& folder, const GameIn
     throw InputError(
         fmt::format("--opponent: {} was trained on '{}' and must share the game, horizon and "
                     "control bounds of this run",
-                    folder, theirs.name));
+                    request.argument, theirs.name));
   }
-  return run.policy;
+  const std::optional<int> seat = info.players == two_players ? std::optional(1) : std::nullopt;
+  return {[rival = run.policy, seat](const Arena& arena, ControllerKind kind,
+                                     const Tensor& /*numbers*/) {
+    return arena.controller(kind, *rival, seat);
+  }};
+}
+
+struct OpponentEntry {
+  std::string_view usage;  ///< The name, and a colon and a placeholder if it takes an argument.
+  Conditions (*read)(const OpponentRequest&);
+};
+
+constexpr std::array opponent_entries{
+    OpponentEntry{"self", against_itself}, OpponentEntry{"constant", against_constant},
+    OpponentEntry{"adversarial", against_adversary}, OpponentEntry{"replay:FILE", against_replay},
+    OpponentEntry{"run:RUN", against_run}};
+
+/// Up to and with the colon.
+std::string_view opponent_name(std::string_view text) {
+  return text.substr(0, std::min(text.find(':'), text.size()) + 1);
 }
 
 }  // namespace
 
 Conditions read_conditions(const std::string& opponent, const Experiment& experiment,
-                           int64_t starts, at::Device device) {
-  const GameInfo& info = experiment.game->info();
-  const std::string path = opponent.substr(opponent.find(':') + 1);
-  Conditions conditions{.noise = experiment.evaluation.noise};
-  if (opponent == "constant") {
-    conditions.opponent = OpponentKind::constant;
-  } else if (opponent == "adversarial") {
-    conditions.opponent = OpponentKind::adversarial;
-  } else if (opponent.starts_with("replay:")) {
-    conditions.opponent = OpponentKind::replay;
-    conditions.recording = read_recording(path, info, experiment.evaluation.grid(info), starts);
-  } else if (opponent.starts_with("run:")) {
-    conditions.opponent = OpponentKind::run;
-    conditions.rival = read_rival(path, info, device);
-  } else if (opponent != "self") {
-    throw InputError(
-        fmt::format("--opponent cannot be '{}'. The choices are: self, constant, adversarial, "
-                    "replay:FILE, run:RUN",
-                    opponent));
+                           const Tensor& own_starts, at::Device device) {
+  const std::string_view name = opponent_name(opponent);
+  for (const auto& [usage, read] : opponent_entries) {
+    if (opponent_name(usage) != name) continue;
+    Conditions conditions = read({opponent.substr(name.size()), experiment, own_starts, device});
+    if (conditions.opponent && experiment.game->info().players == 1)
+      throw InputError("--opponent: this game has one player");
+    conditions.noise = experiment.evaluation.noise;
+    return conditions;
   }
-  return conditions;
+  throw InputError(
+      fmt::format("--opponent cannot be '{}'. The choices are: {}", opponent,
+                  fmt::join(std::views::transform(opponent_entries, &OpponentEntry::usage), ", ")));
 }
 
 }  // namespace emp

@@ -4,9 +4,9 @@
 
 namespace emp {
 
-/// The conditions for `--opponent self|constant|adversarial|replay:FILE|run:RUN`, with the
-/// experiment's noise. `starts` is how many will be played.
+/// The conditions for `--opponent NAME` or `NAME:ARGUMENT`, with the experiment's noise. Without
+/// `own_starts`, those of the experiment's stream are played.
 Conditions read_conditions(const std::string& opponent, const Experiment& experiment,
-                           int64_t starts, at::Device device);
+                           const Tensor& own_starts, at::Device device);
 
 }  // namespace emp

@@ -4,6 +4,7 @@
 
 #include "emp/core/errors.hpp"
 #include "emp/eval/certificate.hpp"
+#include "emp/eval/judgement.hpp"
 #include "emp/report/reports.hpp"
 #include "emp/run/results.hpp"
 #include "emp/run/tables.hpp"
@@ -28,6 +29,9 @@ Reply score(const Experiment& experiment, const Policy& policy, const Tensor& ow
   const TestSet tests = make_test_set(game, experiment.evaluation, experiment.bvp, own_starts);
   const Evaluation evaluation = evaluate(arena, tests, conditions);
   metrics["noise"] = conditions.noise;
+  if (experiment.evaluation.tuning && !own_starts.defined()) metrics["tuning"] = true;
+  if (const Json validation = summarise_validation(log); !validation.is_null())
+    metrics["validation"] = validation;
   metrics.update(evaluation.metrics);
   if (experiment.evaluation.certify > 0) {
     metrics["certificate"] = certify(
@@ -35,8 +39,8 @@ Reply score(const Experiment& experiment, const Policy& policy, const Tensor& ow
         make_test_set(game, experiment.evaluation, experiment.bvp, certification_starts(arena))
             .truth);
   }
-  const Summary summary{.title = title_of_run(metrics), .notes = {results_table(metrics)}};
-  write_trajectories(folder / "trajectories.csv", game.info(), evaluation.played);
+  const Summary summary = summarise_run(metrics);
+  write_trajectories(folder / "trajectories.csv", game.info(), evaluation);
   write_plays(folder / "plays.csv", evaluation);
   report_run(summary, log, arena, tests, evaluation).write(folder / "report.html");
   return conclude(summary, std::move(metrics), folder);

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include <ATen/ops/cat.h>
+#include <ATen/ops/stack.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,6 +10,36 @@
 #include "emp/report/track.hpp"
 
 namespace emp {
+
+namespace {
+
+void add_by_player(Columns& columns, std::string_view name, const Tensor& rows) {
+  for (int player = 1; const Tensor& row : rows.unbind())
+    columns.emplace_back(fmt::format("{}_{}", name, player++), row);
+}
+
+/// Each row begins with the cells that `label` gives, under the header `labels`.
+void write_columns(const std::filesystem::path& file, std::string_view labels,
+                   const Columns& columns, const std::function<std::string(int64_t)>& label) {
+  write_file(file, [&](const Sink& sink) {
+    sink(labels);
+    std::vector<Tensor> numbers;
+    for (const auto& [name, column] : columns) {
+      sink("," + name);
+      numbers.push_back(column.to(at::kDouble));
+    }
+    const Tensor table = at::stack(numbers, 1);
+    for (int64_t row = 0; row < table.size(0); ++row) {
+      std::string line = "\n" + label(row);
+      for (const double number : std::span(rows_of<const double>(table)[row], table.size(1)))
+        line += "," + csv_number(number);
+      sink(line);
+    }
+    sink("\n");
+  });
+}
+
+}  // namespace
 
 std::string csv_number(double number) {
   return std::isfinite(number) ? fmt::format("{:.9g}", number) : "";
@@ -47,9 +77,13 @@ void write_trajectories(const std::filesystem::path& file, const Signature& info
 }
 
 void write_trajectories(const std::filesystem::path& file, const GameInfo& info,
-                        const Trajectories& played) {
-  write_trajectories(file, info, played.size(),
-                     [&](int64_t start) { return track_of(played, start).table(); });
+                        const Evaluation& evaluation) {
+  const std::span numbers(evaluation.numbers.data_ptr<int64_t>(), evaluation.numbers.size(0));
+  write_trajectories(file, info, numbers.back() + 1, [&](int64_t number) {
+    const auto place = std::ranges::lower_bound(numbers, number);
+    return *place == number ? track_of(evaluation.played, place - numbers.begin()).table()
+                            : Tensor();
+  });
 }
 
 void write_trajectories(const std::filesystem::path& file, const GameInfo& info,
@@ -61,24 +95,15 @@ void write_trajectories(const std::filesystem::path& file, const GameInfo& info,
 }
 
 void write_solutions(const std::filesystem::path& file, const Solutions& solutions,
-                     const Tensor& worst_constraints) {
-  const auto at = [](const Tensor& numbers, int64_t row) {
-    return rows_of<const double>(numbers)[row];
-  };
-  const Tensor values = solutions.costs_to_go.select(1, 0);
-  write_file(file, [&](const Sink& sink) {
-    sink("start,status,value_1,value_2,min_gap,seconds");
-    sink(worst_constraints.defined() ? ",worst_constraint\n" : "\n");
-    for (int64_t start = 0; start < values.size(0); ++start) {
-      sink(fmt::format("{},{},{},{},{},{:.6f}", start,
-                       name_of(static_cast<SolverStatus>(*at(solutions.statuses, start))),
-                       csv_number(at(values, start)[0]), csv_number(at(values, start)[1]),
-                       csv_number(*at(solutions.least_gaps, start)),
-                       *at(solutions.seconds, start)));
-      sink(worst_constraints.defined()
-               ? fmt::format(",{}\n", csv_number(*at(worst_constraints, start)))
-               : "\n");
-    }
+                     const Columns& more) {
+  Columns columns;
+  add_by_player(columns, "value", solutions.costs_to_go.select(1, 0).t());
+  columns.insert(columns.end(),
+                 {{"min_gap", solutions.least_gaps}, {"seconds", solutions.seconds}});
+  columns.insert(columns.end(), more.begin(), more.end());
+  write_columns(file, "start,status", columns, [&](int64_t row) {
+    return fmt::format("{},{}", row,
+                       name_of(static_cast<SolverStatus>(solutions.statuses[row].item<int>())));
   });
 }
 
@@ -87,22 +112,17 @@ void write_plays(const std::filesystem::path& file, const Evaluation& evaluation
   const auto or_empty = [&](const Tensor& by_player) {
     return by_player.defined() ? by_player : totals.costs.new_full(totals.costs.sizes(), NAN);
   };
-  const Tensor table =
-      at::cat({totals.costs, totals.least_gap().unsqueeze(0),
-               totals.worst_constraints.amax(0, true), or_empty(evaluation.predicted.cost_to_go),
-               or_empty(evaluation.predicted.worst_constraint).amax(0, true)})
-          .t()
-          .contiguous();
-  write_file(file, [&](const Sink& sink) {
-    sink(
-        "start,cost_1,cost_2,min_gap,worst_constraint,predicted_cost_1,predicted_cost_2,predicted_"
-        "worst_constraint\n");
-    for (int64_t start = 0; start < table.size(0); ++start) {
-      std::string line = std::to_string(start);
-      for (const double number : std::span(rows_of<const double>(table)[start], table.size(1)))
-        line += "," + csv_number(number);
-      sink(line + "\n");
-    }
+  Columns columns;
+  add_by_player(columns, "cost", totals.costs);
+  columns.emplace_back("min_gap", totals.least_gap());
+  columns.emplace_back("worst_constraint", totals.worst_constraints.amax(0));
+  add_by_player(columns, "predicted_cost", or_empty(evaluation.predicted.cost_to_go));
+  columns.emplace_back("predicted_worst_constraint",
+                       or_empty(evaluation.predicted.worst_constraint).amax(0));
+  add_by_player(columns, "penalty", totals.penalties);
+  columns.emplace_back("avoidable_collision", evaluation.is_avoidable);
+  write_columns(file, "start", columns, [&](int64_t row) {
+    return fmt::to_string(evaluation.numbers.data_ptr<int64_t>()[row]);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
+#include <ATen/ops/unique_dim.h>
 #include <ATen/ops/where.h>
 
 namespace emp {
@@ -14,9 +15,12 @@ namespace {
 /// Searches are made for this many states at once, which bounds their memory.
 constexpr int64_t states_a_search = 32;
 
-Tensor play_openings(const Controller& law, const Tensor& openings, const Tensor& ends,
-                     const States& at) {
-  return at::where((at.times < ends).unsqueeze(1), openings, law.controls(at));
+/// The distinct rows of `controls` [C, u], with all but the player's own left to the law.
+Tensor only_of(const GameInfo& info, std::optional<int> player, const Tensor& controls) {
+  if (!player) return controls;
+  const Tensor is_others = ~owned_controls(info, *player);
+  return std::get<0>(at::unique_dim(controls.masked_fill(is_others, 0), 0))
+      .masked_fill(is_others, NAN);
 }
 
 }  // namespace
@@ -41,11 +45,13 @@ LookaheadController::Plans LookaheadController::Plans::select(const Tensor& rows
 }
 
 LookaheadController::LookaheadController(const Game& game, const Controller& law,
-                                         const TimeGrid& grid, const LookaheadSettings& settings)
+                                         const TimeGrid& grid, const LookaheadSettings& settings,
+                                         std::optional<int> seat)
     : game_(game),
       law_(law),
       grid_(grid),
       settings_(settings),
+      seat_(seat),
       guesses_(stack_points(game.info().guesses)),
       corners_(stack_points(game.info().controls.centre_and_corners())),
       tolerances_(settings.tolerance *
@@ -54,30 +60,34 @@ LookaheadController::LookaheadController(const Game& game, const Controller& law
 Tensor LookaheadController::controls(const States& at) const {
   const int64_t count = at.size();
   if (count == 0 || game_.info().num_constraints() == 0) return law_.controls(at);
-  if (!plans_.ends.defined() || plans_.ends.size(0) != count) {
-    plans_ = {at.values.new_zeros({count, guesses_.size(1)}), at.values.new_zeros(count),
-              at.values.new_full({grid_.periods + 1, count, at.values.size(1)}, NAN)};
+  const States now = at.to(tolerances_.options());
+  const int node = std::min(grid_.node_at(now.times[0].item<double>()), grid_.periods - 1);
+  if (node == 0 || !plans_.ends.defined() || plans_.ends.size(0) != count) {
+    plans_ = {now.values.new_zeros({count, guesses_.size(1)}), now.values.new_zeros(count),
+              now.values.new_full({grid_.periods + 1, count, now.values.size(1)}, NAN)};
   }
-  const int node = std::min(grid_.node_at(at.times[0].item<double>()), grid_.periods - 1);
-  const Tensor strays = ((at.values - plans_.states[node]).abs() <= tolerances_)
-                            .all(1)
-                            .logical_not()
-                            .nonzero()
-                            .flatten();
-  if (strays.size(0) > 0)
-    plans_.assign(strays, plan(at.values.index_select(0, strays), grid_.from(node)));
-  return play_openings(law_, plans_.openings, plans_.ends, at);
+  const Tensor is_on_plan = ((now.values - plans_.states[node]).abs() <= tolerances_).all(1);
+  if (const Tensor strays = (~is_on_plan).nonzero().flatten(); strays.size(0) > 0)
+    plans_.assign(strays, plan(now.values.index_select(0, strays), grid_.from(node)));
+  return play(plans_, now).to(at.values.options());
+}
+
+std::optional<int> LookaheadController::on_its_own(const TimeGrid& rest) const {
+  return rest.periods < grid_.periods ? seat_ : std::nullopt;
+}
+
+Tensor LookaheadController::play(const Plans& plans, const States& at) const {
+  const Tensor is_opening = (at.times < plans.ends).unsqueeze(1);
+  if (!is_opening.any().item<bool>()) return law_.controls(at);
+  return at::where(is_opening & ~plans.openings.isnan(), plans.openings, law_.controls(at));
 }
 
 Totals LookaheadController::predict(Plans& plans, const Tensor& states,
                                     const TimeGrid& rest) const {
-  const bool has_openings = (plans.ends > rest.start).any().item<bool>();
-  const FeedbackLaw opener(
-      [&](const States& at) { return play_openings(law_, plans.openings, plans.ends, at); });
-  const Trajectories played =
-      simulate(game_, self_play(has_openings ? opener : law_), states, rest);
+  const FeedbackLaw planned([&](const States& at) { return play(plans, at); });
+  const Trajectories played = simulate(game_, self_play(planned), states, rest);
   plans.states = played.states;
-  return totals(game_, played, period_outcomes(game_, played, Derivatives::none));
+  return totals(game_, played).guarding(on_its_own(rest));
 }
 
 LookaheadController::Plans LookaheadController::plan(const Tensor& states,
@@ -85,7 +95,7 @@ LookaheadController::Plans LookaheadController::plan(const Tensor& states,
   Plans plans{states.new_zeros({states.size(0), guesses_.size(1)}),
               states.new_zeros(states.size(0))};
   const Totals result = predict(plans, states, rest);
-  const Tensor is_close = (result.least_gaps.amin(1) < settings_.margin) |
+  const Tensor is_close = (result.least_gap() < settings_.margin) |
                           (result.worst_constraints.amax(0) > 0) |
                           (settings_.always_searches_first && rest.periods == grid_.periods);
   for (const Tensor& rows : is_close.nonzero().flatten().split(states_a_search)) {
@@ -97,16 +107,20 @@ LookaheadController::Plans LookaheadController::plan(const Tensor& states,
 // The game's guesses, and the corners that clear the constraints best when they are simply held.
 Tensor LookaheadController::candidate_openings(const Tensor& states, const TimeGrid& rest) const {
   const int64_t count = states.size(0);
+  const std::optional<int> player = on_its_own(rest);
+  const Tensor corners = only_of(game_.info(), player, corners_);
+  const States at{states.new_full(count, rest.start), states};
   const double duration =
       std::min(settings_.longest_opening * game_.info().horizon, rest.periods * rest.hold.duration);
   const Tensor gaps = least_gaps_when_held(
-      game_, {states.new_full(count, rest.start), states}, corners_.expand({count, -1, -1}),
-      {duration, 2 * count_pieces(duration, rest.hold.duration)});
-  const Tensor best =
-      gaps.argsort(/*stable=*/true, 1, /*descending=*/true).slice(1, 0, settings_.escapes);
+      game_, at, at::where(corners.isnan(), law_.controls(at).unsqueeze(1), corners),
+      {duration, count_pieces(duration, rest.hold.duration)});
+  const Tensor best = (player ? gaps[*player] : gaps.amin(0))
+                          .argsort(/*stable=*/true, 1, /*descending=*/true)
+                          .slice(1, 0, settings_.escapes);
   return at::cat(
-      {guesses_.expand({count, -1, -1}),
-       corners_.index_select(0, best.flatten()).view({count, best.size(1), corners_.size(1)})},
+      {only_of(game_.info(), player, guesses_).expand({count, -1, -1}),
+       corners.index_select(0, best.flatten()).view({count, best.size(1), corners.size(1)})},
       1);
 }
 
@@ -133,10 +147,11 @@ LookaheadController::Plans LookaheadController::search(const Tensor& states,
             to_tensor(ends).repeat(count)};
   const Totals result = predict(all, states.repeat_interleave(candidates, 0), rest);
 
-  const Tensor gaps = result.least_gaps.amin(1).nan_to_num(-INFINITY).view({count, candidates});
-  const Tensor costs =
-      result.costs.sum(0).view({count, candidates}).masked_fill(gaps <= 0, INFINITY);
-  const Tensor chosen = at::where((gaps > 0).any(1), costs.argmin(1), gaps.argmax(1));
+  const Tensor gaps = result.least_gap().nan_to_num(-INFINITY).view({count, candidates});
+  const Tensor is_clear = gaps >= gaps.amax(1, true).clamp_max(settings_.margin);
+  const std::optional<int> player = on_its_own(rest);
+  const Tensor costs = player ? result.costs[*player] : result.costs.sum(0);
+  const Tensor chosen = costs.view({count, candidates}).masked_fill(~is_clear, INFINITY).argmin(1);
   return all.select(at::arange(count) * candidates + chosen);
 }
 

@@ -24,6 +24,14 @@ Tensor joint_controls(const GameInfo& info, const Seats& seats, const States& at
   return at::cat(parts, 1);
 }
 
+/// The outcomes from `first` on, one for each player: [P, N, K].
+Tensor by_player(const Trajectories& played, const OutcomeTensors& periods,
+                 const OutcomeLayout& layout, int first) {
+  return periods.values.narrow(1, first, layout.players)
+      .unflatten(0, {played.grid.periods, played.size()})
+      .permute({2, 1, 0});
+}
+
 }  // namespace
 
 TimeGrid TimeGrid::covering(double horizon, double period, double integration_step) {
@@ -72,16 +80,44 @@ OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
                   played.grid.hold, derivatives);
 }
 
+Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTensors& periods) {
+  const OutcomeLayout layout = game.info().outcome_layout();
+  return (by_player(played, periods, layout, layout.running_cost(0)) +
+          by_player(played, periods, layout, layout.penalty(0)))
+             .sum(2) +
+         terminal_costs(game, played.states[-1]).select(2, jet::value);
+}
+
+Tensor period_gaps(const Game& game, const Trajectories& played) {
+  return least_gaps(game, played.nodes(0, played.grid.periods), played.controls.flatten(0, 1),
+                    played.grid.hold)
+      .unflatten(1, {played.grid.periods, played.size()});
+}
+
+Tensor least_gaps(const Game& game, const Trajectories& played) {
+  // A disturbance can move the last state from where its period ended.
+  const Tensor at_end =
+      least_gaps(game, {played.times[-1], played.states[-1]}, played.controls[-1], {});
+  return period_gaps(game, played).amin(1).minimum(at_end);
+}
+
+Totals Totals::guarding(std::optional<int> player) const {
+  if (!player) return *this;
+  return {costs, penalties, worst_constraints.narrow(0, *player, 1),
+          least_gaps.narrow(0, *player, 1)};
+}
+
 Totals totals(const Game& game, const Trajectories& played, const OutcomeTensors& periods) {
   const OutcomeLayout layout = game.info().outcome_layout();
-  const Tensor values = periods.values.unflatten(0, {played.grid.periods, played.size()});
-  const auto by_player = [&](int first) {
-    return values.narrow(2, first, layout.players).permute({2, 1, 0});
-  };
-  return {.costs = (by_player(layout.running_cost(0)) + by_player(layout.penalty(0))).sum(2) +
-                   terminal_costs(game, played.states[-1]).select(2, jet::value),
-          .worst_constraints = by_player(layout.worst_constraint(0)).amax(2),
-          .least_gaps = values.slice(2, layout.least_gap(0)).amin(0)};
+  return {
+      .costs = total_costs(game, played, periods),
+      .penalties = by_player(played, periods, layout, layout.penalty(0)).sum(2),
+      .worst_constraints = by_player(played, periods, layout, layout.worst_constraint(0)).amax(2),
+      .least_gaps = least_gaps(game, played)};
+}
+
+Totals totals(const Game& game, const Trajectories& played) {
+  return totals(game, played, period_outcomes(game, played, Derivatives::none));
 }
 
 }  // namespace emp

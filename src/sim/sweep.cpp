@@ -7,7 +7,7 @@ Labels sweep_backward(const Game& game, const Trajectories& played, const Outcom
   const GameInfo& info = game.info();
   const OutcomeLayout layout = info.outcome_layout();
   TORCH_CHECK(periods.jacobians.defined() &&
-                  periods.jacobians.size(1) == int64_t{layout.differentiated()} * layout.states,
+                  periods.jacobians.size(1) == int64_t{layout.size()} * layout.states,
               "the sweep needs outcomes with Derivatives::by_states");
   const States end{played.times[-1], played.states[-1]};
   const Tensor end_costs = terminal_costs(game, end.values);

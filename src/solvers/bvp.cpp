@@ -83,6 +83,7 @@ bool are_alike(const Box& bounds, const Seed& a, const Seed& b) {
 
 void BvpSettings::parameters(const Binder& bind) {
   collocation.parameters(bind);
+  bind("seed_periods", seed_periods, {1, 1e4});
   bind("seed_steps", seed_steps, {20, 1e6});
   bind("seed_iterations", seed_iterations, {0, 1e5});
   bind("check_step", check_step, positive);
@@ -90,9 +91,14 @@ void BvpSettings::parameters(const Binder& bind) {
   bind("sample_period", sample_period, positive);
 }
 
-BvpSettings BvpSettings::defaults(const Units& units) {
+BvpSettings BvpSettings::defaults(const GameInfo& info) {
+  const Units& units = info.units;
   BvpSettings settings;
-  settings.check_step *= units.time;
+  settings.seed_periods =
+      std::max(settings.seed_periods, count_pieces(info.horizon, 8 * units.pace));
+  // The default penalty's wall is most of a gap scale thick.
+  settings.seed_steps = std::max(100, count_pieces(info.horizon, units.pace / 3));
+  settings.check_step = std::min(settings.check_step * units.time, units.pace / 4);
   settings.sample_period *= units.time;
   return settings;
 }
@@ -126,7 +132,7 @@ Equilibrium BvpSolver::solve(const Eigen::VectorXd& start) const {
     if (attempt(seed) || attempt(descend(game_, settings_, start, seed))) solved.push_back(seed);
   }
   if (!best.has_converged()) {
-    for (const auto& guess : info.guesses) attempt(constant_seed(guess));
+    for (const auto& guess : info.guesses) attempt(opening_seed(game_, settings_, start, guess));
   }
 
   return best;

@@ -38,6 +38,15 @@ std::optional<RowMatrix> play_strategies(const Game& game, const OpenLoopPlay& p
   return controls;
 }
 
+/// Clear of the penalty's wall the expansion knows nothing of it, and on top of it nothing of the
+/// way back. So a step may only climb a little of it.
+bool runs_into_wall(const Game& game, const OpenLoopPlay& from, const OpenLoopPlay& to) {
+  const auto penalty = [](const OpenLoopPlay& play) {
+    return (play.costs_to_go() - play.costs_to_go(0)).row(0).sum();
+  };
+  return penalty(to) > 2 * penalty(from) + game.info().units.cost;
+}
+
 }  // namespace
 
 void IlqSettings::parameters(const Binder& bind, const GameInfo& info) {
@@ -56,9 +65,10 @@ int IlqSolver::sample_periods() const {
   return count_pieces(game_.info().horizon, bvp_.sample_period);
 }
 
-Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix& guess) const {
+Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix& guess,
+                                  double step) const {
   const GameInfo& info = game_.info();
-  const int stride = count_pieces(info.horizon / sample_periods(), settings_.step);
+  const int stride = count_pieces(info.horizon / sample_periods(), step);
   const int periods = sample_periods() * stride;
   RowMatrix controls(periods, guess.cols());
   for (int k = 0; k < periods; ++k) controls.row(k) = guess.row(k * guess.rows() / periods);
@@ -90,7 +100,8 @@ Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix&
       if (share < least_share) return {.status = SolverStatus::stalled};
       auto moved =
           play_strategies(game_, play, controls, strategies, share, settings_.trust_region);
-      if (!moved) continue;
+      if (!moved || runs_into_wall(game_, play, {game_, start, *moved, 1, Derivatives::none}))
+        continue;
       controls = *std::move(moved);
       break;
     }
@@ -98,21 +109,38 @@ Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix&
   return {.status = SolverStatus::iteration_limit};
 }
 
+Equilibrium IlqSolver::solve_from(const Eigen::VectorXd& start, const RowMatrix& guess) const {
+  Equilibrium result = solve_from(start, guess, settings_.step);
+  // The iterates can cycle where the wall is only a step or two thick.
+  if (result.status == SolverStatus::stalled || result.status == SolverStatus::iteration_limit)
+    return solve_from(start, guess, settings_.step / 4);
+  return result;
+}
+
+Equilibrium IlqSolver::solve_from_guess(const Eigen::VectorXd& start,
+                                        const std::vector<double>& guess) const {
+  return solve_from(start,
+                    descend(game_, bvp_, start, opening_seed(game_, bvp_, start, guess)).controls);
+}
+
 Equilibrium IlqSolver::solve(const Eigen::VectorXd& start) const {
   std::vector<Seed> seeds;
   if (settings_.guesses == IlqSettings::Guesses::descended)
     seeds = descended_guesses(game_, bvp_, start);
-  const double time = 0;
-  const Eigen::VectorXd no_costate = 0 * start;
-  std::vector<double> idle(game_.info().num_controls());
-  game_.run({}, OptimalControls<double>{.at = {{&time}, {start.data()}},
-                                        .costates = {no_costate.data()},
-                                        .controls = {idle.data()}});
-  seeds.push_back(constant_seed(idle));
+  seeds.push_back(idle_seed(game_, bvp_, start));
+
+  const int substeps = count_pieces(game_.info().horizon / bvp_.seed_periods, bvp_.check_step);
+  const bool can_be_safe =
+      OpenLoopPlay(game_, start, seeds[0].controls, substeps, Derivatives::none).least_gap() > 0;
 
   Equilibrium best;
   for (const Seed& seed : seeds) {
-    if (!best.has_converged()) best.keep_better(solve_from(start, seed.controls));
+    Equilibrium result = solve_from(start, seed.controls);
+    // On top of the wall the penalty is flat, so a collision is stationary too.
+    if (can_be_safe && result.least_gap <= 0 && result.has_converged())
+      result = {.status = SolverStatus::unverified};
+    best.keep_better(std::move(result));
+    if (best.has_converged()) break;
   }
   return best;
 }

@@ -5,24 +5,24 @@
 namespace emp {
 
 OpenLoopPlay::OpenLoopPlay(const Game& game, const Eigen::VectorXd& start,
-                           const RowMatrix& controls, int substeps, Derivatives derivatives,
-                           bool watches_constraints)
-    : layout_(game.info().outcome_layout()),
+                           const RowMatrix& controls, int substeps, Derivatives derivatives)
+    : game_(game),
+      layout_(game.info().outcome_layout()),
+      hold_{game.info().horizon / static_cast<double>(controls.rows()), substeps},
+      controls_(controls),
       states_(controls.rows() + 1, start.size()),
       outcomes_(controls.rows(), game.info().outcome_size()),
-      jacobians_(controls.rows(),
-                 layout_.differentiated() * game.info().num_directions(derivatives)) {
-  const Hold hold{game.info().horizon / periods(), substeps};
+      jacobians_(controls.rows(), layout_.size() * game.info().num_directions(derivatives)) {
   states_.row(0) = start;
   for (int k = 0; k < periods(); ++k) {
-    const double time = k * hold.duration;
+    const double time = k * hold_.duration;
     game.run({}, Outcomes<double>{.at = {{&time}, {states_.row(k).data()}},
                                   .controls = {controls.row(k).data()},
-                                  .hold = hold,
+                                  .hold = hold_,
                                   .derivatives = derivatives,
                                   .values = {outcomes_.row(k).data()},
                                   .jacobians = {jacobians_.data() + k * jacobians_.cols()},
-                                  .watches_constraints = watches_constraints});
+                                  .watches_constraints = false});
     states_.row(k + 1) = outcomes_.row(k).head(layout_.states);
   }
   terminal_jets_ = terminal_jets(game, states_.row(periods()).data());
@@ -40,8 +40,16 @@ RowMatrix OpenLoopPlay::costs_to_go(double penalty_share) const {
 }
 
 double OpenLoopPlay::least_gap() const {
-  const auto gaps = outcomes_.rightCols(outcomes_.cols() - layout_.least_gap(0));
-  return gaps.size() == 0 ? std::numeric_limits<double>::infinity() : gaps.minCoeff();
+  const int constraints = game_.info().num_constraints();
+  if (constraints == 0) return std::numeric_limits<double>::infinity();
+  const Eigen::VectorXd times = Eigen::VectorXd::LinSpaced(periods() + 1, 0, game_.info().horizon);
+  RowMatrix gaps(periods(), layout_.players * constraints);
+  game_.run({periods()},
+            LeastGaps<double>{.at = {{times.data(), 1}, {states_.data(), states_.cols()}},
+                              .controls = {controls_.data(), controls_.cols()},
+                              .hold = hold_,
+                              .gaps = {gaps.data(), constraints, gaps.cols()}});
+  return gaps.minCoeff<Eigen::PropagateNaN>();
 }
 
 Equilibrium OpenLoopPlay::sampled(int stride) const {
@@ -53,13 +61,12 @@ Equilibrium OpenLoopPlay::sampled(int stride) const {
 }
 
 Eigen::Map<const RowMatrix> OpenLoopPlay::jacobian(int period) const {
-  return {jacobians_.row(period).data(), layout_.differentiated(),
-          jacobians_.cols() / layout_.differentiated()};
+  return {jacobians_.row(period).data(), layout_.size(), jacobians_.cols() / layout_.size()};
 }
 
 RowMatrix OpenLoopPlay::cost_gradients(int player, double penalty_share) const {
   const int states = layout_.states;
-  const Eigen::Index directions = jacobians_.cols() / layout_.differentiated();
+  const Eigen::Index directions = jacobians_.cols() / layout_.size();
   RowMatrix gradients = RowMatrix::Zero(periods() + 1, directions);
   gradients.row(periods()).head(states) = terminal_jets_.row(player).tail(states);
   for (int k = periods() - 1; k >= 0; --k) {

@@ -9,7 +9,7 @@ namespace emp {
 class OpenLoopPlay {
  public:
   OpenLoopPlay(const Game& game, const Eigen::VectorXd& start, const RowMatrix& controls,
-               int substeps, Derivatives derivatives, bool watches_constraints = true);
+               int substeps, Derivatives derivatives);
 
   int periods() const { return static_cast<int>(outcomes_.rows()); }
 
@@ -19,7 +19,7 @@ class OpenLoopPlay {
   /// A row for each node, and a column for each player. P is scaled by `penalty_share`.
   RowMatrix costs_to_go(double penalty_share = 1) const;
 
-  /// Infinite for a game without constraints, or if they are not watched.
+  /// Infinite for a game without constraints.
   double least_gap() const;
 
   /// Every `stride`th node, as a converged solution whose controls are still to be set.
@@ -31,7 +31,10 @@ class OpenLoopPlay {
   RowMatrix cost_gradients(int player, double penalty_share = 1) const;
 
  private:
+  const Game& game_;
   OutcomeLayout layout_;
+  Hold hold_;
+  RowMatrix controls_;
   RowMatrix states_;
   RowMatrix outcomes_;
   RowMatrix jacobians_;

@@ -9,11 +9,10 @@
 namespace emp {
 namespace {
 
-constexpr int seed_periods = 20;
 constexpr int first_mesh_intervals = 30;
 
 int substeps_of(const BvpSettings& settings) {
-  return (settings.seed_steps + seed_periods - 1) / seed_periods;
+  return count_pieces(settings.seed_steps, settings.seed_periods);
 }
 
 /// The potential as a function of controls that are scaled to give its Hessian a unit diagonal,
@@ -27,6 +26,7 @@ class Potential {
         substeps_(substeps_of(settings)),
         penalty_share_(penalty_share) {
     const GameInfo& info = game.info();
+    const int seed_periods = settings.seed_periods;
     const Eigen::VectorXd no_costates = Eigen::VectorXd::Zero(info.players * start.size());
     const Eigen::RowVectorXd lowest =
         Eigen::RowVectorXd::Map(info.controls.lower.data(), info.num_controls());
@@ -96,12 +96,12 @@ class Potential {
     RowMatrix sum = play.cost_gradients(0, penalty_share_);
     for (int player = 1; player < game_.info().players; ++player)
       sum += play.cost_gradients(player, penalty_share_);
-    return sum.topRightCorner(seed_periods, point.cols()).cwiseProduct(units_);
+    return sum.topRightCorner(point.rows(), point.cols()).cwiseProduct(units_);
   }
 
  private:
   OpenLoopPlay play_from(const RowMatrix& point, Derivatives derivatives) const {
-    return {game_, start_, unscaled(point), substeps_, derivatives, /*watches_constraints=*/false};
+    return {game_, start_, unscaled(point), substeps_, derivatives};
   }
 
   const Game& game_;
@@ -152,17 +152,39 @@ Seed minimise(const Potential& potential, int iterations, Seed seed) {
 
 }  // namespace
 
-Seed constant_seed(const std::vector<double>& controls) {
-  return {.controls = Eigen::RowVectorXd::Map(controls.data(), std::ssize(controls))
-                          .replicate(seed_periods, 1)};
+Seed idle_seed(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start) {
+  const double time = 0;
+  const Eigen::VectorXd no_costate = 0 * start;
+  Eigen::RowVectorXd idle(game.info().num_controls());
+  game.run({}, OptimalControls<double>{.at = {{&time}, {start.data()}},
+                                       .costates = {no_costate.data()},
+                                       .controls = {idle.data()}});
+  return {.controls = idle.replicate(settings.seed_periods, 1)};
+}
+
+Seed opening_seed(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start,
+                  const std::vector<double>& guess) {
+  // A guess only has to choose a way of passing. Held for longer, it would lead far from any play.
+  constexpr double longest = 150;  // In the game's pace.
+  const double share = std::min(1.0, longest * game.info().units.pace / game.info().horizon);
+  Seed seed = idle_seed(game, settings, start);
+  seed.controls.topRows(count_pieces(share * settings.seed_periods, 1)).rowwise() =
+      Eigen::RowVectorXd::Map(guess.data(), std::ssize(guess));
+  return seed;
 }
 
 Seed descend(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start,
              Seed seed) {
   // A rough guess costs more than a collision, so the first steps need a higher wall.
   constexpr double wall = 30;
-  seed = minimise(Potential(game, settings, start, wall), settings.seed_iterations / 6,
-                  std::move(seed));
+  const Potential walled(game, settings, start, wall);
+  // It stays up for as long as the cost falls fast.
+  seed.potential = walled.sample(walled.scaled(seed.controls)).value;
+  for (double before = INFINITY;
+       before - seed.potential > std::abs(seed.potential) + game.info().units.cost;) {
+    before = seed.potential;
+    seed = minimise(walled, settings.seed_iterations / 6, std::move(seed));
+  }
   // Both players of a pair pay its penalty, and the potential has it once.
   return minimise(Potential(game, settings, start, game.info().players > 1 ? 0.5 : 1),
                   settings.seed_iterations, std::move(seed));
@@ -173,7 +195,7 @@ std::vector<Seed> descended_guesses(const Game& game, const BvpSettings& setting
   std::vector<Seed> seeds;
   seeds.reserve(game.info().guesses.size());
   for (const auto& guess : game.info().guesses)
-    seeds.push_back(descend(game, settings, start, constant_seed(guess)));
+    seeds.push_back(descend(game, settings, start, opening_seed(game, settings, start, guess)));
   std::ranges::stable_sort(seeds, {}, &Seed::potential);
   return seeds;
 }
@@ -181,7 +203,7 @@ std::vector<Seed> descended_guesses(const Game& game, const BvpSettings& setting
 Spline first_guess(const Game& game, const BvpSettings& settings, const PontryaginSystem& system,
                    const Eigen::VectorXd& start, const Seed& seed) {
   const int substeps = substeps_of(settings);
-  const int steps = seed_periods * substeps;
+  const int steps = settings.seed_periods * substeps;
   RowMatrix controls(steps, seed.controls.cols());
   for (int k = 0; k < steps; ++k) controls.row(k) = seed.controls.row(k / substeps);
   const OpenLoopPlay play(game, start, controls, 1, Derivatives::by_states);

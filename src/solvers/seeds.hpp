@@ -17,7 +17,12 @@ struct Seed {
   double potential = 0;
 };
 
-Seed constant_seed(const std::vector<double>& controls);
+/// The controls that cost least at the start, held throughout.
+Seed idle_seed(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start);
+
+/// One of the game's guesses, and then those controls if the horizon is long.
+Seed opening_seed(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start,
+                  const std::vector<double>& guess);
 
 Seed descend(const Game& game, const BvpSettings& settings, const Eigen::VectorXd& start,
              Seed seed);

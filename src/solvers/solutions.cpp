@@ -24,8 +24,9 @@ void store(const RowMatrix& matrix, const Tensor& rows, int64_t row) {
 }  // namespace
 
 std::string_view name_of(SolverStatus status) {
-  constexpr std::array names{"converged", "diverged",        "mesh_limit",   "unverified",
-                             "stalled",   "iteration_limit", "outside_grid", "infeasible"};
+  constexpr std::array names{"converged",    "diverged",   "mesh_limit",
+                             "unverified",   "stalled",    "iteration_limit",
+                             "outside_grid", "infeasible", "coarse_grid"};
   return names.at(static_cast<std::size_t>(status));
 }
 

@@ -24,6 +24,14 @@ class Apps : public testing::Test {
     int status;
     std::string out;
     std::string err;
+
+    /// Whether it ran to a verdict, and exited as that says. A brief training may well have failed.
+    testing::AssertionResult has_verdict() const {
+      return testing::AssertionResult(out.starts_with("Verdict: ") &&
+                                      status == (out.starts_with("Verdict: failed") ? 1 : 0))
+             << "status " << status << "\n"
+             << out << err;
+    }
   };
 
   void SetUp() override { fs::create_directory(folder); }

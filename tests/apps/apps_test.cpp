@@ -2,20 +2,24 @@
 
 #include <algorithm>
 
+#include "emp/run/starts_file.hpp"
+
 namespace emp {
 namespace {
 
 TEST_F(Apps, TrainingWritesARunThatEvaluatesAndRepeatsToTheSameResults) {
   const Result trained = run(std::string(brief_training) + " --out a");
-  ASSERT_EQ(trained.status, 0) << trained.err;
-  EXPECT_TRUE(mentions(trained.out, {"Collisions", "of 5", "Cost ratio", "Control u"}));
+  ASSERT_TRUE(trained.has_verdict());
+  EXPECT_EQ(metrics("a")["verdict"]["status"], "failed");
+  EXPECT_TRUE(mentions(trained.out, {"Verdict: failed", "network alone", "Collisions", "of 5",
+                                     "Cost ratio", "Control u"}));
   EXPECT_TRUE(mentions(read("a/log.csv"),
                        {"residual_weighted", "validation_collisions", "accepted_cycles"}));
   EXPECT_TRUE(read("a/trajectories.csv").starts_with("start,t,d_1,v_1,d_2,v_2,u_1,u_2\n0,0,"));
   EXPECT_EQ(std::ranges::count(read("a/trajectories.csv"), '\n'), 1 + 5 * 151);
 
-  ASSERT_EQ(run("emp_eval a").status, 0);
-  ASSERT_EQ(run("emp_train --config a/config.yaml --out b").status, 0);
+  ASSERT_TRUE(run("emp_eval a").has_verdict());
+  ASSERT_TRUE(run("emp_train --config a/config.yaml --out b").has_verdict());
   for (const fs::path other : {"a/eval", "b"}) {
     EXPECT_EQ(read(other / "trajectories.csv"), read("a/trajectories.csv"));
     EXPECT_EQ(metrics(other)["value_mae"], metrics("a")["value_mae"]);
@@ -25,7 +29,7 @@ TEST_F(Apps, TrainingWritesARunThatEvaluatesAndRepeatsToTheSameResults) {
 }
 
 TEST_F(Apps, ARunIsNeverOverwritten) {
-  ASSERT_EQ(run(brief_training).status, 0);
+  ASSERT_TRUE(run(brief_training).has_verdict());
   const fs::path first = "runs/case1-emp-fast-seed0";
   const std::string config = read(first / "config.yaml");
   const Result refused = run(fmt::format("{} --seed 1 --out {}", brief_training, first.string()));
@@ -44,20 +48,21 @@ TEST_F(Apps, EveryStartOfAFileIsSolvedAndPlayed) {
       mentions(read("solved/solutions.csv"),
                {"start,status,value_1,value_2,min_gap,seconds\n0,converged,", "\n1,converged,"}));
 
-  ASSERT_EQ(
-      run(std::string(brief_training) + " --set evaluation.ground_truth=false --out a").status, 0);
+  ASSERT_TRUE(run(std::string(brief_training) + " --set evaluation.ground_truth=false --out a")
+                  .has_verdict());
   EXPECT_TRUE(metrics("a")["value_mae"].is_null());
-  ASSERT_EQ(run("emp_eval a --starts starts.csv --set evaluation.ground_truth=true").status, 0);
+  ASSERT_TRUE(
+      run("emp_eval a --starts starts.csv --set evaluation.ground_truth=true").has_verdict());
   EXPECT_EQ(metrics("a/eval")["controllers"]["network"]["starts"], 2);
   EXPECT_TRUE(
       mentions(read("a/eval/trajectories.csv"), {"\n0,0,18,18,16,24,", "\n1,0,36,20,36,20,"}));
 }
 
 TEST_F(Apps, OpponentsChecksAndExportWorkFromARunFolder) {
-  ASSERT_EQ(run(std::string(brief_training) + " --out a").status, 0);
+  ASSERT_TRUE(run(std::string(brief_training) + " --out a").has_verdict());
   const auto played = [&](const std::string& out, const std::string& arguments) {
     const Result result = run(fmt::format("emp_eval a --out {} {}", out, arguments));
-    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_TRUE(result.has_verdict());
     return metrics(out)["controllers"]["lookahead"]["mean_cost"].get<double>();
   };
   const double in_self_play = metrics("a")["controllers"]["lookahead"]["mean_cost"];
@@ -76,9 +81,30 @@ TEST_F(Apps, OpponentsChecksAndExportWorkFromARunFolder) {
   write_file(folder / "wild.csv", "start,t,u_2\n0,0,1\n0,1,99\n");
   EXPECT_TRUE(mentions(run("emp_eval a --opponent replay:wild.csv").err, {"u_2 = 99", "bounds"}));
   EXPECT_EQ(run("emp_eval a --opponent friendly").status, 2);
-  EXPECT_EQ(run("emp_export a").status, 0);
+  EXPECT_TRUE(mentions(run("emp_export a").err, {"failed", "--force"}));
+  EXPECT_EQ(run("emp_export a --force").status, 0);
   EXPECT_TRUE(mentions(read("a/controller.hpp"), {"namespace controller"}));
-  EXPECT_EQ(run("emp_export a").status, 2);
+  EXPECT_EQ(run("emp_export a --force").status, 2);
+}
+
+TEST_F(Apps, AStartHasOneNumberInEveryFile) {
+  // With starts this late, many are set aside.
+  const std::string late = " --set 'game.starts.d=[22, 27]'";
+  ASSERT_TRUE(run(std::string(brief_training) + late + " --out a").has_verdict());
+  ASSERT_TRUE(run("emp_solve --config a/config.yaml --set evaluation.starts=20 --out solved")
+                  .has_verdict());
+  const Tensor numbers = read_columns(folder / "a/plays.csv", {"start"}).flatten().to(at::kLong);
+  ASSERT_GT(numbers[-1].item<int>(), 4);
+  const auto first_rows = [&](const char* file) {
+    const Tensor rows = read_columns(folder / file, {"t", "start", "d_1", "v_2"});
+    return rows.index_select(0, rows.select(1, 0).eq(0).nonzero().flatten());
+  };
+  EXPECT_TRUE(first_rows("a/trajectories.csv")
+                  .equal(first_rows("solved/trajectories.csv").index_select(0, numbers)));
+  ASSERT_TRUE(run("emp_eval a --opponent replay:solved/trajectories.csv").has_verdict());
+  EXPECT_EQ(metrics("a/eval")["controllers"]["network"]["starts"], 5);
+  EXPECT_TRUE(mentions(run("emp_eval a --tuning --opponent replay:solved/trajectories.csv").err,
+                       {"solved/trajectories.csv", "start"}));
 }
 
 TEST_F(Apps, BadInputExitsWithTwoBeforeAnyWork) {

@@ -1,7 +1,6 @@
 #include <set>
 
 #include "apps/apps.hpp"
-#include "emp/core/json.hpp"
 #include "emp/core/tensor_file.hpp"
 #include "emp/run/output_folder.hpp"
 #include "emp/run/starts_file.hpp"
@@ -15,15 +14,6 @@ constexpr const char* training =
     "--set 'refinement={cycles: 2, steps: 30, correction_steps: 40}' --set checkpoint_seconds=0.01 "
     "--set 'evaluation={starts: 5, ground_truth: false}' --threads 1";
 
-/// Whether the run has finished, with the exit status that its verdict calls for. One this brief
-/// may fail.
-testing::AssertionResult has_finished(int status, const fs::path& run) {
-  if (!fs::exists(run / "metrics.json")) return testing::AssertionFailure() << "no metrics.json";
-  const Json verdict = read_json(run / "metrics.json")["verdict"]["status"];
-  return testing::AssertionResult(status == (verdict == "failed" ? 1 : 0))
-         << "status " << status << " with the verdict " << verdict;
-}
-
 /// Starts the training, waits for a checkpoint newer than `mark`, and a while later sends a signal.
 std::string interrupt(const std::string& signal, double delay) {
   return fmt::format(
@@ -35,7 +25,7 @@ std::string interrupt(const std::string& signal, double delay) {
 }
 
 TEST_F(Apps, ARunThatIsKilledAtRandomMomentsEndsAsAnUninterruptedOne) {
-  ASSERT_TRUE(has_finished(shell(std::string(training) + " --out a").status, folder / "a"));
+  ASSERT_TRUE(shell(std::string(training) + " --out a").has_verdict());
   std::set<std::string> stages;
   const RandomStream random(Purpose::checks);
   for (int kill = 0; kill < 300 && !fs::exists(folder / "b/metrics.json"); ++kill) {
@@ -62,7 +52,7 @@ TEST_F(Apps, ASignalLeavesARunThatResumesByName) {
     EXPECT_TRUE(mentions(stopped.err, {"--resume b"}));
   }
   EXPECT_TRUE(mentions(run("emp_train --resume b --seed 1").err, {"other settings", "seed"}));
-  EXPECT_TRUE(has_finished(run("emp_train --resume b").status, folder / "b"));
+  EXPECT_TRUE(run("emp_train --resume b").has_verdict());
   EXPECT_FALSE(fs::exists(folder / "b/checkpoint.pt"));
 }
 
@@ -90,7 +80,7 @@ TEST_F(Apps, FifteenRunsAtOnceShareNoFolderAndOneWholeCacheEntry) {
   std::string bytes = read(entry);
   bytes[bytes.size() / 3] ^= 0x40;
   write_file(entry, bytes);
-  ASSERT_TRUE(has_finished(shell(command + " --out again").status, folder / "again"));
+  ASSERT_TRUE(shell(command + " --out again").has_verdict());
   EXPECT_NO_THROW(load_tensors(entry));
   EXPECT_EQ(errors, std::set{metrics("again")["value_mae"].get<double>()});
 }
@@ -98,7 +88,7 @@ TEST_F(Apps, FifteenRunsAtOnceShareNoFolderAndOneWholeCacheEntry) {
 TEST_F(Apps, ACheckpointOfFormat1StillResumes) {
   fs::copy(EMP_SOURCE_DIR "/tests/fixtures/unfinished1", folder / "old");
   const Result result = run("emp_train --resume old");
-  EXPECT_TRUE(has_finished(result.status, folder / "old"));
+  EXPECT_TRUE(result.has_verdict());
   EXPECT_TRUE(mentions(result.err, {"resuming old"}));
   EXPECT_TRUE(mentions(read("old/log.csv"), {"\npinn,1000,"}));
 }
@@ -106,7 +96,7 @@ TEST_F(Apps, ACheckpointOfFormat1StillResumes) {
 TEST_F(Apps, ARunOfFormat1StillPlaysAsItDid) {
   fs::copy(EMP_SOURCE_DIR "/tests/fixtures/format1", folder / "old");
   const Result result = run("emp_eval old");
-  ASSERT_TRUE(has_finished(result.status, folder / "old/eval")) << result.err;
+  ASSERT_TRUE(result.has_verdict());
   EXPECT_FALSE(metrics("old/eval").contains("changed_since_training"));
   const std::vector<std::string> columns{"t", "d_1", "v_1", "d_2", "v_2", "u_1", "u_2"};
   EXPECT_TRUE(is_close(read_columns(folder / "old/eval/trajectories.csv", columns),

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "emp/core/files.hpp"
+#include "emp/core/json.hpp"
 #include "emp/core/text.hpp"
 #include "emp/run/commands.hpp"
 #include "support/brief_runs.hpp"
@@ -96,7 +97,11 @@ TEST(Solvers, RunWithEveryValueOfEveryEnumeratedSetting) {
                                       .out = scratch_folder() / assignment,
                                       .settings = {assignment},
                                       .solver = solver});
-      EXPECT_TRUE(mentions(reply.text, {"2 converged"})) << assignment;
+      const Json metrics = read_json(scratch_folder() / assignment / "metrics.json");
+      // Five budgets are too few for the epigraph, and it must say so.
+      EXPECT_EQ(metrics["statuses"],
+                Json({{assignment.ends_with("epigraph") ? "coarse_grid" : "converged", 2}}))
+          << reply.text;
       ++runs;
     }
   }

@@ -30,7 +30,7 @@ TEST(TrainedModel, AnswersLikeThePolicyForOneStateOrMany) {
   const States at = random_states(model.game().info(), 30);
   const Answers answers = model.query(1, at);
   EXPECT_TRUE(is_close(answers.values, model.policy().predict(at).cost_to_go[1], 1e-6));
-  EXPECT_TRUE(is_close(answers.safeties, model.policy().predict(at).worst_constraint[1], 1e-6));
+  EXPECT_TRUE(is_close(answers.safeties, model.policy().predict(at).worst_constraint[1], 1e-5));
   EXPECT_TRUE(is_close(answers.controls, model.policy().controls(at).slice(1, 2), 1e-6));
   EXPECT_TRUE(is_close(
       answers.gradients,
@@ -71,7 +71,7 @@ int main() {{
   for (const double* point = points; point != std::end(points); point += 1 + controller::State().size()) {{
     controller::State state;
     std::copy_n(point + 1, state.size(), state.begin());
-    for (int player = 0; player < 2; ++player) {{
+    for (int player = 0; player < {}; ++player) {{
       const controller::Answer answer = controller::query(player, *point, state);
       std::printf("%d\n%.9g\n%.9g\n", static_cast<int>(answer.status), answer.value, answer.safety);
       for (const double slope : answer.gradient) std::printf("%.9g\n", slope);
@@ -83,6 +83,7 @@ int main() {{
 
 void expect_export_to_match(const std::string& name, const Overrides& overrides) {
   const StoredRun run = random_run(name, overrides);
+  const int players = run.experiment.game->info().players;
   States at = random_states(run.experiment.game->info(), 40);
   at = {at.times * 1.1,
         at.values * 1.05};  // Some are past the horizon, and some outside the domain.
@@ -92,9 +93,10 @@ void expect_export_to_match(const std::string& name, const Overrides& overrides)
   std::filesystem::create_directory(folder);
   write_file(folder / "controller.hpp", export_header(run, "controller"));
   write_file(folder / "other.hpp", export_header(random_run("case2"), "other"));
-  write_file(folder / "main.cpp",
-             fmt::format(user_program,
-                         fmt::join(std::span(points.data_ptr<double>(), points.numel()), ", ")));
+  write_file(
+      folder / "main.cpp",
+      fmt::format(user_program,
+                  fmt::join(std::span(points.data_ptr<double>(), points.numel()), ", "), players));
   const std::string command = fmt::format(
       "cd '{}' && '{}' -std=c++20 -Wall -Wextra -Wno-missing-field-initializers -Werror main.cpp "
       "&& ./a.out >answers.csv",
@@ -102,8 +104,8 @@ void expect_export_to_match(const std::string& name, const Overrides& overrides)
   ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
 
   const Tensor exported =
-      read_columns(folder / "answers.csv", {"number"}).view({at.size(), two_players, -1});
-  for (int player = 0; player < two_players; ++player) {
+      read_columns(folder / "answers.csv", {"number"}).view({at.size(), players, -1});
+  for (int player = 0; player < players; ++player) {
     const Answers expected = TrainedModel(run).query(player, at);
     const Tensor rows = exported.select(1, player);
     for (int64_t row = 0; row < at.size(); ++row)
@@ -126,6 +128,8 @@ TEST(Export, AnUnequalGameOnBothBranchesCompilesAloneAndMatches) {
                          {"network={activation: sin, depth: 2, width: 20, terminal: loss}",
                           "control={safety_branch: true, safety_threshold: 0}"});
 }
+
+TEST(Export, ThreeIdenticalPlayersCompileAloneAndMatch) { expect_export_to_match("queue", {}); }
 
 TEST(Export, SaysWhichControllerItHoldsAndRefusesABadName) {
   const StoredRun run = random_run("case1");

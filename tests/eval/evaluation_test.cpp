@@ -56,6 +56,24 @@ TEST(Evaluation, MeasuresPlantedErrorsAndSetsAsideCollidingStarts) {
   EXPECT_EQ(wrong["safety"]["false_safe"], wrong["controllers"]["network"]["violations"]["wall"]);
 }
 
+TEST(Evaluation, DearerPlayHasACostRatioAboveOneWhereCostsAreNegative) {
+  // Standing still costs 0, and the equilibrium earns 1 for each player.
+  const auto game = test_game(
+      "linear_quadratic", {"game={terminal_costs: [0, 0], prices: [2, 2], starts: {x: [0, 0]}}"});
+  const EvaluationSettings settings{.starts = 2};
+  const Json metrics =
+      evaluate({*game, KnownPolicy(0, 0), settings}, make_test_set(*game, settings, {})).metrics;
+  EXPECT_NEAR(metrics["controllers"]["network"]["cost_ratio"], 2, 1e-6);
+  EXPECT_TRUE(metrics["best_response"]["gain"] > 0.5);
+}
+
+TEST(Evaluation, TheTuningStartsAreNotTheTestStarts) {
+  const auto game = test_game("linear_quadratic");
+  const Tensor tests = make_test_set(*game, {.starts = 50}, {}).starts;
+  const Tensor tuning = make_test_set(*game, {.starts = 50, .tuning = true}, {}).starts;
+  EXPECT_FALSE((tests == tuning.t()).any().item<bool>());
+}
+
 TEST(Evaluation, GivesUpWhenNoStartIsSafe) {
   const auto game = test_game("linear_quadratic", {"game.starts.x=[4, 5]"});
   const EvaluationSettings settings{.starts = 3};
@@ -71,8 +89,9 @@ TEST(GroundTruthCache, SolvesAgainForAnotherGameOrRequestOrADamagedEntry) {
     const auto game = test_game("linear_quadratic", overrides);
     return cached_ground_truth(*game, request,
                                [&] {
-                                 return ++solves, solve_starts(game->info(), BvpSolver(*game, {}),
-                                                               test_starts(game->info(), 2));
+                                 return ++solves,
+                                        solve_starts(game->info(), BvpSolver(*game, {}),
+                                                     EvaluationSettings().stream(game->info(), 2));
                                })
         .states;
   };

@@ -37,14 +37,22 @@ TEST(Check, SaysWhatToChange) {
   EXPECT_TRUE(finds(check("case1", {"game.centre=500"}), 0, {"never active"}));
   EXPECT_TRUE(finds(check("case1", {"game.radius=30"}), 2, {"already violate"}));
   EXPECT_TRUE(
-      finds(check("case1", {"game={radius: 12, penalty_weight: 1}"}), 2, {"always active"}));
+      finds(check("case1", {"game={radius: 12, penalty_weight: 1}"}), 2, {"too often active"}));
 }
 
-TEST(Units, AreOneForTheShippedCasesAndFollowAGamesOwn) {
-  for (const std::string name : {"case1", "case2", "case3"}) {
-    const Units units = test_game(name)->info().units;
-    EXPECT_EQ(std::vector({units.time, units.cost, units.gaps[0]}), std::vector(3, 1.0)) << name;
+TEST(Units, AreMeasuredAsThoseThatTheDefaultsWereWrittenFor) {
+  for (const std::string name : {"case1", "case2"}) {
+    const Units units = measure_units(*test_game(name));
+    EXPECT_EQ(std::vector({units.time, units.cost}), std::vector(2, 1.0)) << name;
+    EXPECT_NEAR(std::log2(units.gaps[0]), 0, 1) << name;
   }
+  // The cars close at about 43 m/s, however long they drive on afterward.
+  for (const std::string horizon : {"3", "30"})
+    EXPECT_NEAR(test_game("case2", {"game.horizon=" + horizon})->info().units.pace, 1.0 / 43,
+                0.003);
+}
+
+TEST(Units, FollowAGamesOwn) {
   const auto lengthened = [](const std::string& terminal_costs) {
     return Experiment::from(
         test_config("linear_quadratic", {"game.horizon=60", "game.control_costs=" + terminal_costs,

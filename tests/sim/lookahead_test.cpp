@@ -16,9 +16,7 @@ class Lookahead : public testing::Test {
     return simulate(*game, seats, to_tensor(start, {1, 4}), grid);
   }
   bool collides(const Trajectories& played) const {
-    return totals(*game, played, period_outcomes(*game, played, Derivatives::none))
-        .collided()
-        .item<bool>();
+    return totals(*game, played).collided().item<bool>();
   }
   LookaheadController make() const { return {*game, coasting, grid, {}}; }
 
@@ -33,9 +31,7 @@ TEST_F(Lookahead, LeavesASafeLawAloneUnlessItsFirstSearchFindsACheaperOpening) {
   EXPECT_EQ(left_alone.controls.count_nonzero().item<int>(), 0);
 
   const auto cost = [&](const Trajectories& played) {
-    return totals(*game, played, period_outcomes(*game, played, Derivatives::none))
-        .costs.sum()
-        .item<double>();
+    return totals(*game, played).costs.sum().item<double>();
   };
   EXPECT_LT(cost(play(self_play(make()), {15, 18, 20, 25})), cost(left_alone));
 }
@@ -61,8 +57,49 @@ TEST_F(Lookahead, PlansAgainWhenTheOpponentLeavesThePlan) {
   EXPECT_FALSE(collides(play({&wary, &speeding}, start)));
 }
 
+TEST_F(Lookahead, KeepsItsMarginWhereACloserPlanIsCheaper) {
+  const auto unpenalised = test_game("case1", {"game.penalty_weight=0"});
+  const Tensor starts =
+      sample_box({{15, 18, 15, 18}, {16, 19, 16, 19}}, RandomStream(Purpose::checks), 20);
+  const LookaheadController wary(*unpenalised, coasting, grid, {.margin = 0.5});
+  const Trajectories played = simulate(*unpenalised, self_play(wary), starts, grid);
+  EXPECT_GE(totals(*unpenalised, played).least_gap().min().item<double>(), 0.5);
+}
+
+TEST_F(Lookahead, TakesFloatsAndForgetsThePlansOfEarlierPlays) {
+  const LookaheadController used = make();
+  const States first{to_tensor(std::vector{0.0}),
+                     to_tensor(std::vector{16.0, 19.0, 16.02, 19.0}, {1, 4})};
+  const States second{first.times, first.values.roll(2, 1)};
+  const Tensor controls = used.controls(first.to(at::kFloat));
+  EXPECT_EQ(controls.scalar_type(), at::kFloat);
+  EXPECT_TRUE(used.controls(second).equal(make().controls(second)));
+  EXPECT_FALSE(used.controls(second).equal(controls.to(at::kDouble)));
+}
+
+TEST(LookaheadInOneSeat, DoesNotSwerveForTheConstraintsOfOthers) {
+  // The last two players run into each other, well away from the first.
+  const auto game = test_game("queue");
+  const TimeGrid grid = TimeGrid::covering(1, 0.05, 0.01);
+  const FeedbackLaw still = constant_opponent(*game);
+  const FeedbackLaw reckless([](const States& at) {
+    return to_tensor(std::vector{0.0, 1.0, -1.0}).repeat({at.size(), 1});
+  });
+  const auto effort = [&](std::optional<int> seat) {
+    const LookaheadController own(*game, still, grid, {.always_searches_first = false}, seat);
+    const Tensor start = to_tensor(std::vector{-2.0, 0.3, 1.5}, {1, 3});
+    return simulate(*game, seat_among(own, 0, reckless), start, grid)
+        .controls.select(2, 0)
+        .abs()
+        .sum()
+        .item<double>();
+  };
+  EXPECT_EQ(effort(0), 0);
+  EXPECT_GT(effort(std::nullopt), 0);
+}
+
 TEST_F(Lookahead, AnAdversaryForcesTheCollisionThatACoastingCarMisses) {
-  const FeedbackLaw adversary = adversarial_opponent(*game, coasting, grid, 1);
+  const FeedbackLaw adversary = adversarial_opponent(*game, coasting, grid);
   for (const std::vector<double>& start : {std::vector<double>{20, 18, 14, 18}, {14, 18, 20, 18}}) {
     EXPECT_FALSE(collides(play(self_play(coasting), start)));
     EXPECT_TRUE(collides(play({&coasting, &adversary}, start)));

@@ -84,7 +84,29 @@ TEST(Simulator, SeesACollisionBetweenControlUpdates) {
   const Totals result =
       play(*game, constant({0, 0, 0, 0}), start, TimeGrid::covering(3, 0.5, 0.005));
   EXPECT_TRUE(result.collided().item<bool>());
-  EXPECT_NEAR(result.least_gaps.item<double>(), -0.1, 0.01);
+  EXPECT_NEAR(result.least_gap().item<double>(), -0.1, gap_tolerance);
+}
+
+TEST(Simulator, FindsTheCornerOfAGapBetweenTheStepsOfTheIntegration) {
+  const auto game = test_game("case1");
+  const Tensor starts = sample_box(game->info().starts, RandomStream(Purpose::checks), 500);
+  // Coasting, the cars are equally far from the centre, on either side of it, at this time.
+  const auto [d1, v1, d2, v2] = std::tuple{starts.select(1, 0), starts.select(1, 1),
+                                           starts.select(1, 2), starts.select(1, 3)};
+  const Tensor exact = (d1 + v1 * (73 - d1 - d2) / (v1 + v2) - 36.5).abs() - 2.25;
+  for (const double step : {0.0025, 0.37, 3.0}) {
+    const Tensor found =
+        play(*game, constant({0, 0}), starts, TimeGrid::covering(3, 3, step)).least_gap();
+    EXPECT_LE((found - exact).abs().max().item<double>(), gap_tolerance) << step;
+  }
+}
+
+TEST(Simulator, FindsTheLeastGapOfACurvedPathInOneStep) {
+  // The first car brakes to rest 0.1 m inside the crossing, where the other stands, and backs out.
+  const Tensor start = to_tensor(std::vector<double>{24.35, 10, 36.5, 0}, {1, 4});
+  const Totals result =
+      play(*test_game("case1"), constant({-5, 0}), start, TimeGrid::covering(3, 3, 3));
+  EXPECT_NEAR(result.least_gap().item<double>(), -0.1, gap_tolerance);
 }
 
 }  // namespace

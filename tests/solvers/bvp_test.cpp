@@ -64,26 +64,26 @@ TEST(Bvp, AgreesWithDirectMinimisationOfThePotential) {
     std::vector<double> start;
     double value_1, value_2, least_gap;
   };
-  // From L-BFGS-B on controls held for 0.025 s. Each start has a dearer equilibrium too.
+  // From `scripts/peer direct_equilibria`. Each start has a dearer equilibrium too.
   for (const auto& [config, start, value_1, value_2, least_gap] : std::vector<Known>{
-           {"case1", {15.38099, 19.40763, 18.15050, 18.68993}, 14.5786, 11.2008, 0.5456},
+           {"case1", {15.38099, 19.40763, 18.15050, 18.68993}, 14.5766, 11.1992, 0.5456},
            {"case2",
             {15.44200, 3.26598, -0.01183, 24.36219, 18.99856, 2.33997, -0.00082, 24.88173},
-            13.5814,
-            15.4030,
-            1.1976},
+            13.5802,
+            15.4017,
+            1.1967},
            {"case3",
             {0.70720, 0.86289, -0.02209, 2.22952, 3.07117, 0.05280, 0.82982, 0.10938, 0.09402,
              3.42274, 2.16998, 0.08375},
-            175.5426,
-            178.4541,
-            0.4414},
+            175.4800,
+            178.3894,
+            0.4406},
            {"case3",
             {0.62523, 0.57932, 0.00644, 3.89903, 3.06843, 0.07298, 0.18526, 0.70931, 0.08209,
              2.25161, 2.25575, 0.01977},
-            582.5900,
-            577.5908,
-            0.1397}}) {
+            582.4143,
+            577.4340,
+            0.1389}}) {
     const Equilibrium result = BvpSolver(*test_game(config), {}).solve(vector_of(start));
     ASSERT_EQ(result.status, SolverStatus::converged) << config;
     EXPECT_NEAR(result.costs_to_go(0, 0), value_1, 2e-3 * value_1) << config;
@@ -94,15 +94,17 @@ TEST(Bvp, AgreesWithDirectMinimisationOfThePotential) {
 
 TEST(Bvp, NeverAcceptsASolutionWhoseMeshSkipsTheEncounter) {
   const auto game = test_game("case2");
-  // Seeds this coarse are blind to the cars' meeting, and lead straight through it.
-  const BvpSolver blind(*game, {.seed_steps = 20});
-  for (int i = 0; i < 30; ++i) {
-    const Equilibrium result =
-        blind.solve(vector_of(game->info().starts.sample(RandomStream(Purpose::checks), i)));
-    if (result.status == SolverStatus::converged && result.least_gap <= 0) {
-      EXPECT_GT(result.costs_to_go(0, 0), 100) << "a collision must be paid for";
-    }
-  }
+  // Seeds this coarse are blind to the cars' meeting, and so is a mesh to a wall this thin.
+  const Tensor starts = sample_box(game->info().starts, RandomStream(Purpose::checks), 30);
+  const auto sharp = test_game("case2", {"game.penalty_sharpness=50"});
+  const auto collisions = [&](const BvpSettings& settings) {
+    return solve_starts(sharp->info(), BvpSolver(*sharp, settings), starts)
+        .least_gaps.le(0)
+        .sum()
+        .item<int>();
+  };
+  EXPECT_LT(collisions({.seed_steps = 20}), collisions({.seed_steps = 20, .check_tolerance = 1e9}));
+
   const Eigen::VectorXd start = vector_of({17, 3, 0, 20, 17, 3.2, 0, 20});
   EXPECT_EQ(BvpSolver(*game, {.check_tolerance = 1e-12}).solve(start).status,
             SolverStatus::unverified);
@@ -132,6 +134,22 @@ TEST(Pontryagin, JacobianMatchesFiniteDifferencesThroughTheControls) {
       system.rates(0.7, y - shift, behind, nullptr);
       EXPECT_LT(((ahead - behind) / 2e-4 - jacobian.col(i)).norm(), 1e-4) << "column " << i;
     }
+  }
+}
+
+TEST(Bvp, ResolvesAShortEncounterInALongHorizon) {
+  const auto game = test_game("case1", {"game.horizon=20"});
+  const BvpSolver solver(*game, BvpSettings::defaults(game->info()));
+  for (const std::vector<double>& start : {std::vector{19.4547, 21.7223, 17.7272, 22.5413},
+                                           {16.1361, 24.5084, 19.9017, 21.4159},
+                                           {17.3377, 21.2561, 16.3400, 23.9207},
+                                           {16.6324, 23.3807, 18.7939, 23.0939}}) {
+    const Equilibrium result = solver.solve(vector_of(start));
+    ASSERT_TRUE(result.has_converged());
+    EXPECT_GT(result.least_gap, 0);
+    // More time to regain the cruising speed can only help.
+    EXPECT_LT(result.summed_value(),
+              BvpSolver(*test_game("case1"), {}).solve(vector_of(start)).summed_value());
   }
 }
 

@@ -1,5 +1,7 @@
 #include "emp/solvers/ilq.hpp"
 
+#include <ATen/TensorOperators.h>
+
 #include "emp/run/experiment.hpp"
 #include "support/support.hpp"
 
@@ -92,11 +94,28 @@ TEST_P(IlqOnGames, ConvergesNearTheOpenLoopEquilibrium) {
   const Solutions open_loop =
       solve_starts(game.info(), BvpSolver(game, experiment.bvp.settings), starts);
   EXPECT_TRUE(feedback.is_solved().all().item<bool>());
-  EXPECT_TRUE(is_close(feedback.costs_to_go.select(1, 0).sum(1),
-                       open_loop.costs_to_go.select(1, 0).sum(1), 0.2));
+  EXPECT_TRUE(feedback.is_safe().equal(open_loop.is_safe()));
+  // Players who count on each other's reaction leave the evasion late, and pay for that together.
+  const Tensor ratios =
+      feedback.costs_to_go.select(1, 0).sum(1) / open_loop.costs_to_go.select(1, 0).sum(1);
+  EXPECT_GT(ratios.min().item<double>(), 0.99);
+  EXPECT_LT(ratios.max().item<double>(), 1.25);
 }
 
 INSTANTIATE_TEST_SUITE_P(Games, IlqOnGames, all_games(), game_name);
+
+TEST(Ilq, DoesNotStepOverThePenaltysWall) {
+  const Experiment experiment = Experiment::from(test_config("case1"));
+  const IlqSolver solver(*experiment.game, experiment.ilq, experiment.bvp.settings);
+  for (const Eigen::Vector4d& start :
+       {Eigen::Vector4d(17.3577481, 22.4061777, 18.442828, 22.7243559),
+        Eigen::Vector4d(17.3448251, 21.7601505, 18.7091439, 22.2358513),
+        Eigen::Vector4d(17.2385354, 22.3978826, 19.4499096, 21.5557626)}) {
+    const Equilibrium result = solver.solve(start);
+    ASSERT_TRUE(result.has_converged());
+    EXPECT_GT(result.least_gap, 0);
+  }
+}
 
 }  // namespace
 }  // namespace emp

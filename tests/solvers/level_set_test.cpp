@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "emp/run/experiment.hpp"
+#include "emp/solvers/grid_polisher.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -27,7 +28,7 @@ std::pair<double, double> toy_errors(const std::string& scheme, int cells) {
       "toy",
       {fmt::format("levelset={{scheme: {0}, points: {{x: {1}}}, budget_points: {1}, period: {2}}}",
                    scheme, cells + 1, 2.0 / cells)});
-  const Tensor starts = test_starts(toy.experiment.game->info(), 500);
+  const Tensor starts = EvaluationSettings().stream(toy.experiment.game->info(), 500);
   const Tensor first = starts.select(1, 0);
   const Tensor second = starts.select(1, 1);
   const Tensor reach = (first + 1).minimum((first + second) / 2);
@@ -65,7 +66,7 @@ TEST(LevelSet, ConvergesToTheToyGamesClosedForm) {
 TEST(LevelSet, FindsSmoothValuesToTheOrderOfItsScheme) {
   const auto error = [](const std::string& settings) {
     const Solved solved("apart", {"levelset={period: 0.005, " + settings + "}"});
-    const Tensor starts = test_starts(solved.experiment.game->info(), 100);
+    const Tensor starts = EvaluationSettings().stream(solved.experiment.game->info(), 100);
     return (solved.at(solved.grid.values, starts) - (1 - starts).square().t() / 2)
         .abs()
         .mean()
@@ -100,6 +101,17 @@ TEST(LevelSet, WrapsAnglesAndAgreesWithTheFeedbackEquilibriumOfIterativeLq) {
   EXPECT_TRUE(
       is_close(solved.at(solved.grid.values, starts), local.costs_to_go.select(1, 0).t(), 0.03));
   EXPECT_TRUE(solved.at(solved.grid.values, starts + 100).isnan().all().item<bool>());
+}
+
+TEST(LevelSet, ItsPolishedValueIsTheClosedFormWhereTheCarsJustMiss) {
+  const Solved solved("case1", {"levelset.points={d: 19, v: 9}"});
+  const Experiment& experiment = solved.experiment;
+  const IlqSolver local(*experiment.game, experiment.ilq, experiment.bvp.settings);
+  const Equilibrium result =
+      GridPolisher(*experiment.game, solved.grid, local)
+          .solve(Eigen::Vector4d(15.317661, 19.3955905, 17.7956555, 24.2172841));
+  // The closed form leaves out the penalty's tail, which is 1% here.
+  EXPECT_NEAR(result.summed_value(), (square(19.3955905 - 18) + square(24.2172841 - 18)) / 4, 0.2);
 }
 
 TEST(LevelSet, RefusesWhatCannotFit) {

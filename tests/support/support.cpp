@@ -37,6 +37,22 @@ network: {cost_scale: 2}
                                                    {"apart", R"(
 game: {name: apart, horizon: 1, controls: {u: [-2, 2]}, starts: {x: [-1, 1]}, domain: {x: [-1.5, 1.5]}}
 )"},
+                                                   {"three_pulls", R"(
+game: {name: three_pulls, horizon: 1, controls: {u: [-20, 20]}, starts: {x: [-2, 2]}, domain: {x: [-2, 2]}}
+)"},
+                                                   {"alone", R"(
+game: {name: alone, horizon: 1, controls: {u: [-2, 2]}, starts: {x: [-1, 1]}, domain: {x: [-1.5, 1.5]}}
+)"},
+                                                   {"queue", R"(
+game:
+  name: queue
+  horizon: 1
+  controls: {u: [-4, 4]}
+  starts: {x_1: [-2, -1.5], x_2: [-0.3, 0.3], x_3: [1.5, 2]}
+  domain: {x: [-2, 2]}
+  penalty_weight: 50
+  gap_scales: {next: 0.3, previous: 0.3}
+)"},
                                                    {"tug", R"(
 game:
   name: tug
@@ -81,10 +97,10 @@ testing::AssertionResult is_close(const Tensor& actual, const Tensor& expected, 
     return testing::AssertionFailure()
            << "sizes " << actual.sizes() << " are not " << expected.sizes();
   }
-  const auto error = (actual.cpu().to(at::kDouble) - expected.cpu()).abs().max().item<double>();
-  const double allowed = tolerance * (1 + expected.abs().max().item<double>());
-  return testing::AssertionResult(error <= allowed)
-         << "the error is " << error << ", with " << allowed << " allowed";
+  const Tensor wanted = expected.cpu().to(at::kDouble);
+  const auto error = ((actual.cpu() - wanted).abs() / (1 + wanted.abs())).max().item<double>();
+  return testing::AssertionResult(error <= tolerance)
+         << "the error is " << error << ", with " << tolerance << " allowed";
 }
 
 Tensor finite_differences(const std::function<Tensor(const Tensor&)>& f, const Tensor& x,

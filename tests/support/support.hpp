@@ -31,7 +31,7 @@ States random_states(const GameInfo& info, int64_t count);
 /// With slopes away from 1, and a full-size output.
 Mlp test_network(const MlpShape& shape, Backend backend, at::ScalarType type);
 
-/// Whether the largest error is at most `tolerance` times 1 + the largest expected entry.
+/// Whether each entry's error is at most `tolerance` times 1 + its expected size.
 testing::AssertionResult is_close(const Tensor& actual, const Tensor& expected, double tolerance);
 
 /// Central differences of `f` by each entry of the last dimension of `x`, stacked last.

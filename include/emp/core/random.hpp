@@ -17,7 +17,8 @@ enum class Purpose : std::uint8_t {
   certification,
   exploration,
   supervision,
-  restarts
+  restarts,
+  tuning
 };
 
 /// A counter-based stream: number i depends only on the key and on i. It is therefore the same on

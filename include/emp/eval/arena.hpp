@@ -3,6 +3,8 @@
 /// Where a trained policy's controllers are played for a score.
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "emp/core/json.hpp"
@@ -21,6 +23,7 @@ inline const char* name_of(ControllerKind kind) {
 struct EvaluationSettings {
   ControllerKind controller = ControllerKind::lookahead;
   int starts = 600;
+  bool tuning = false;  ///< Scores on a stream of starts that is apart from the test starts.
   int attempts_per_start = 4;
   double control_period = 0.02;
   double integration_step = 0.0025;
@@ -33,21 +36,34 @@ struct EvaluationSettings {
 
   static EvaluationSettings defaults(const Units& units);
   void parameters(const Binder& bind);
+  int64_t max_attempts() const { return int64_t{starts} * attempts_per_start; }
+
+  /// Starts `first` to `first + count` of the stream that is scored on. It depends on no seed, and
+  /// shares no numbers with training or validation.
+  Tensor stream(const GameInfo& info, int64_t count, int64_t first = 0) const {
+    return sample_box(info.starts, RandomStream(tuning ? Purpose::tuning : Purpose::test), count,
+                      first);
+  }
+
   TimeGrid grid(const GameInfo& info) const {
     return TimeGrid::covering(info.horizon, control_period, integration_step);
   }
 };
 
-enum class OpponentKind : std::uint8_t { self, constant, adversarial, replay, run };
+struct Arena;
 
-/// Who takes the second seat, and what disturbs the play.
+/// Who takes the seats after the first, and what disturbs the play.
 struct Conditions {
-  OpponentKind opponent = OpponentKind::self;
-  Tensor recording;                     ///< For `replay`: [K, N or 1, u].
-  std::shared_ptr<const Policy> rival;  ///< For `run`. It plays the same kind of controller.
+  /// Makes the opponent of a controller of that kind, for the starts with those numbers. If empty,
+  /// the policy plays itself.
+  std::function<std::unique_ptr<Controller>(const Arena&, ControllerKind, const Tensor& numbers)>
+      opponent;
   double noise = 0;
+  Tensor is_playable;  ///< By start number, if the opponent cannot play them all.
 
-  bool is_self_play() const { return opponent == OpponentKind::self && noise == 0; }
+  bool is_self_play() const { return !opponent && noise == 0; }
+  /// The player whose constraints count, if not everyone's do.
+  std::optional<int> seat() const { return opponent ? std::optional(0) : std::nullopt; }
 };
 
 /// What happened from each of N starts.
@@ -65,8 +81,17 @@ struct Arena {
   uint64_t seed = 0;  ///< Of the noise, and of the certificate's starts.
 
   /// Works through the starts in parts, so its memory is bounded unless it keeps the trajectories.
+  /// A start's number, by default its row, chooses its noise and its recorded opponent.
   Record play(ControllerKind kind, const Tensor& starts, const Conditions& conditions = {},
-              bool keeps_trajectories = false) const;
+              bool keeps_trajectories = false, const Tensor& numbers = {}) const;
+
+  /// One batch of plays by any controller, against the opponent that `kind` would meet.
+  Trajectories play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
+                       const Conditions& conditions, const Tensor& numbers) const;
+
+  /// For one batch of plays.
+  std::unique_ptr<Controller> controller(ControllerKind kind, const Policy& law,
+                                         std::optional<int> seat) const;
 };
 
 /// Whether each of `states` [..., x] lies outside the training domain. Angles never do.

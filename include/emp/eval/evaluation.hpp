@@ -27,8 +27,10 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
 
 struct Evaluation {
   Json metrics;
+  Tensor numbers;                ///< Of the scored starts: their rows in the test set.
   Trajectories played;           ///< By the chosen controller, from the scored starts.
-  Totals totals;                 ///< Of those plays.
+  Totals totals;                 ///< Of those plays, with the constraints of the run's own seats.
+  Tensor is_avoidable;           ///< Whether a play collided, and need not have.
   Policy::Prediction predicted;  ///< At their starts.
 };
 

@@ -2,6 +2,7 @@
 
 /// The test starts and their equilibria. No learner uses them.
 
+#include "emp/eval/arena.hpp"
 #include "emp/games/batched.hpp"
 #include "emp/solvers/bvp.hpp"
 
@@ -9,14 +10,10 @@ namespace emp {
 
 using GroundTruth = Solutions;
 
-/// Starts `first` to `first + count` of the test stream. It depends on no seed, and shares no
-/// numbers with training or validation.
-Tensor test_starts(const GameInfo& info, int64_t count, int64_t first = 0);
-
-/// Solves along the test stream until `wanted` starts are collision-free, or `max_attempts` are
-/// spent.
-GroundTruth solve_test_stream(const Game& game, const BvpSettings& settings, int64_t wanted,
-                              int64_t max_attempts);
+/// Solves along the stream of `evaluation` until enough starts are collision-free, or its attempts
+/// are spent.
+GroundTruth solve_stream(const Game& game, const BvpSettings& settings,
+                         const EvaluationSettings& evaluation);
 
 /// `solve()`, or its result from the user's cache. The key covers `request`, which must name the
 /// solver's settings and the starts, as well as the game's settings and its compiled code.

@@ -18,6 +18,10 @@ Tensor best_response_costs(const Game& game, const Trajectories& played, int pla
 Tensor best_response_gains(const Game& game, const Trajectories& played,
                            const Controller* reaction);
 
+/// What the players of the network alone could gain together, each against the others' recorded
+/// controls, as a share of their costs. It takes the first few of `starts`, and about a second.
+Json brief_nash_check(const Arena& arena, const Tensor& starts);
+
 /// The gains of both controllers in self-play from `starts`, and of the ground truth if its sampled
 /// controls [N, S, u] are defined.
 Json nash_check(const Arena& arena, const Tensor& starts, const Tensor& true_controls);

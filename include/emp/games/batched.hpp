@@ -53,10 +53,13 @@ struct OutcomeTensors {
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
                         const Hold& hold, Derivatives derivatives);
 
-/// Each constraint's gap, the lesser of the players': [N, constraints].
+/// Each player's least gaps while `controls` are held: [P, N, constraints].
+Tensor least_gaps(const Game& game, const States& at, const Tensor& controls, const Hold& hold);
+
+/// Each constraint's gap, the least of the players': [N, constraints].
 Tensor gaps(const Game& game, const States& at);
 
-/// The least gap if each of `choices` [N, C, u] is held from its row's state: [N, C].
+/// Each player's least gap if each of `choices` [N, C, u] is held from its row's state: [P, N, C].
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
                             const Hold& hold);
 

@@ -33,7 +33,7 @@ struct GameInfo : Signature {
     if (derivatives == Derivatives::none) return 0;
     return num_states() + (derivatives == Derivatives::by_states ? 0 : num_controls());
   }
-  int outcome_size() const { return outcome_layout().least_gap(num_constraints()); }
+  int outcome_size() const { return outcome_layout().size(); }
 };
 
 /// A game's batched queries in one precision.
@@ -47,6 +47,7 @@ class GameKernels {
   virtual void run(const Launch& launch, const TerminalCosts<T>& query) const = 0;
   virtual void run(const Launch& launch, const Advance<T>& query) const = 0;
   virtual void run(const Launch& launch, const Outcomes<T>& query) const = 0;
+  virtual void run(const Launch& launch, const LeastGaps<T>& query) const = 0;
 };
 
 /// A configured game with its type erased. Solvers and learners are compiled once, against this.

@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "emp/games/gap_search.hpp"
+#include "emp/games/integrator.hpp"
 #include "emp/games/optimal_control.hpp"
 #include "emp/games/queries.hpp"
 
@@ -11,23 +13,6 @@ namespace emp::detail {
 
 template <class T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
-
-/// Integrates one control period, and calls `visit(t, x)` at the midpoint of each substep.
-template <class G, class D, class Visit>
-EMP_HD StateOf<G, D> integrate(const G& game, D time, StateOf<G, D> x, const ControlOf<G, D>& u,
-                               const Hold& hold, Visit&& visit) {
-  const double step = hold.duration / hold.substeps;
-  for (int substep = 0; substep < hold.substeps; ++substep) {
-    auto rates = game.dynamics(time, x, u);
-    StateOf<G, D> midpoint;
-    for (int i = 0; i < num_states<G>; ++i) midpoint[i] = x[i] + rates[i] * (step / 2);
-    visit(time + step / 2, midpoint);
-    rates = game.dynamics(time + step / 2, midpoint, u);
-    for (int i = 0; i < num_states<G>; ++i) x[i] += rates[i] * step;
-    time = time + step;
-  }
-  return x;
-}
 
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
@@ -100,9 +85,8 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   const auto start = as_variables<D, n>(query.at.states[row]);
   const auto u = as_variables<D, num_controls<G>>(query.controls[row], n);
 
-  Vec<D, layout.differentiated()> results{};
-  Vec<T, num_constraints<G>> least_gaps;
-  for (int k = 0; k < num_constraints<G>; ++k) least_gaps[k] = infinity<T>;
+  Vec<D, layout.size()> results{};
+
   for (int player = 0; player < num_players<G>; ++player) {
     results[layout.worst_constraint(player)] = -infinity<T>;
   }
@@ -114,12 +98,6 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
       D& worst = results[layout.worst_constraint(player)];
       // Unlike with max(), the derivatives are found only if they are kept.
       if (const D here = model.constraint(player, time, x); !(worst > here)) worst = here;
-      if constexpr (num_constraints<G> > 0) {
-        const auto gaps = model.game.gaps(player, time, x);
-        for (int k = 0; k < num_constraints<G>; ++k) {
-          if (!(gaps[k].value >= least_gaps[k])) least_gaps[k] = gaps[k].value;
-        }
-      }
     }
   };
   const double step = query.hold.duration / query.hold.substeps;
@@ -137,12 +115,20 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   watch_constraints(start_time + query.hold.duration, end);
 
   for (int i = 0; i < n; ++i) results[i] = end[i];
-  for (int i = 0; i < layout.differentiated(); ++i) {
+  for (int i = 0; i < layout.size(); ++i) {
     query.values[row][i] = results[i].value;
     for (int j = 0; j < Directions; ++j) query.jacobians[row][i * Directions + j] = results[i].d[j];
   }
-  for (int k = 0; k < num_constraints<G>; ++k)
-    query.values[row][layout.least_gap(k)] = least_gaps[k];
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const LeastGaps<T>& query, int64_t row) {
+  if constexpr (num_constraints<G> > 0) {
+    const auto least = GapSearch<G, T>(model).least_gaps(*query.at.times[row], query.at.states[row],
+                                                         query.controls[row], query.hold);
+    for (int i = 0; i < least.size(); ++i)
+      query.gaps(i / num_constraints<G>, row)[i % num_constraints<G>] = least[i];
+  }
 }
 
 template <class G, class Query>

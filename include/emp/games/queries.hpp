@@ -86,9 +86,7 @@ struct OutcomeLayout {
   EMP_HD constexpr int running_cost(int player) const { return states + player; }
   EMP_HD constexpr int penalty(int player) const { return running_cost(players) + player; }
   EMP_HD constexpr int worst_constraint(int player) const { return penalty(players) + player; }
-  /// The results before the gaps are the ones that have derivatives.
-  EMP_HD constexpr int differentiated() const { return worst_constraint(players); }
-  EMP_HD constexpr int least_gap(int constraint) const { return differentiated() + constraint; }
+  EMP_HD constexpr int size() const { return worst_constraint(players); }
 };
 
 enum class Derivatives : std::uint8_t { none, by_states, by_states_and_controls };
@@ -102,8 +100,20 @@ struct Outcomes {
   Derivatives derivatives = Derivatives::none;
   Rows<T> values;
   Rows<T> jacobians;
-  /// If false, the worst constraints and least gaps are not found, and have no meaning.
+  /// If false, the worst constraints are not found, and have no meaning.
   bool watches_constraints = true;
+};
+
+/// How far above the true least gap the one that is found may lie, in the gap's scale.
+inline constexpr double gap_tolerance = 1e-6;
+
+/// Each player's least gaps over a control period, between the integration's steps too.
+template <class T>
+struct LeastGaps {
+  Points<T> at;
+  Rows<const T> controls;
+  Hold hold;
+  PlayerRows<T> gaps;
 };
 
 /// Derivatives at one point by z = (x, u), for solvers on the CPU. Matrices are row-major, and

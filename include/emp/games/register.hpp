@@ -46,6 +46,10 @@ class TypedKernels final : public GameKernels<T> {
     }
   }
 
+  void run(const Launch& launch, const LeastGaps<T>& query) const override {
+    launch_rows(launch, costly_grain, query);
+  }
+
  private:
   static constexpr int cheap_grain = 128;
   static constexpr int costly_grain = 16;
@@ -77,6 +81,7 @@ class TypedGame final : public Game {
     info_.units.gaps.assign(num_constraints<G>, 1.0);
     if constexpr (!requires { requires G::has_standard_units; }) info_.units = measure_units(*this);
     bind_penalty(bind);
+    info_.units.pace = measure_pace(*this);
     if constexpr (requires { model_.game.guesses(); }) adopt_guesses(model_.game.guesses());
     if (info_.guesses.empty()) info_.guesses = default_guesses(*this);
     adopt_drawing(model_.game, info_);

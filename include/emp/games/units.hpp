@@ -12,6 +12,8 @@ struct Units {
   double time = 1;
   double cost = 1;
   std::vector<double> gaps;  ///< For each constraint.
+  /// The time in which a gap changes by its scale, or the dynamics' fastest mode plays out.
+  double pace = 1;
   /// Whether g at the starts is far larger than the costs that play incurs.
   bool is_terminal_cost_stiff = false;
 };
@@ -19,5 +21,8 @@ struct Units {
 /// From a rough search for cheap, safe plays. It reads neither the penalty nor c, which depend on
 /// it.
 Units measure_units(const Game& game);
+
+/// From the rates over the domain. It is at most a 25th of the horizon, and at least a 2,500th.
+double measure_pace(const Game& game);
 
 }  // namespace emp

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <string>
-
-#include "emp/core/json.hpp"
+#include "emp/report/summary.hpp"
 
 namespace emp {
 
-/// The table that a general-sum run prints, from the content of `metrics.json`.
-std::string results_table(const Json& metrics);
+/// What a general-sum training or evaluation found, from the content of `metrics.json`.
+Summary summarise_run(const Json& metrics);
+
+/// The same for `emp_solve`.
+Summary summarise_solutions(const Json& metrics);
 
 }  // namespace emp

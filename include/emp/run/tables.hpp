@@ -14,17 +14,18 @@ std::string csv_number(double number);
 /// Text for a cell, quoted where needed. A spreadsheet will not run it as a formula.
 std::string csv_text(std::string_view text);
 
-/// `track(start)` gives that start's rows of time, states and controls, or an undefined tensor.
+/// `track(i)` gives the rows of time, states and controls of start `i`, or an undefined tensor.
 void write_trajectories(const std::filesystem::path& file, const Signature& info, int64_t starts,
                         const std::function<Tensor(int64_t)>& track);
 void write_trajectories(const std::filesystem::path& file, const GameInfo& info,
-                        const Trajectories& played);
+                        const Evaluation& evaluation);
 void write_trajectories(const std::filesystem::path& file, const GameInfo& info,
                         const Solutions& solutions);
 
-/// `worst_constraints` [N], if defined, are a last column.
+/// Columns [N] by name, after those that every solver has.
+using Columns = std::vector<std::pair<std::string, Tensor>>;
 void write_solutions(const std::filesystem::path& file, const Solutions& solutions,
-                     const Tensor& worst_constraints);
+                     const Columns& more);
 
 /// A row for each start: what happened, and what was predicted.
 void write_plays(const std::filesystem::path& file, const Evaluation& evaluation);

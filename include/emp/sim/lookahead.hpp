@@ -4,13 +4,16 @@
 ///
 /// It simulates the law in both seats to the horizon. If that comes close to a collision, it also
 /// simulates openings: constant joint controls that are held for a while before the law takes over.
-/// It plays the safe one with the least summed cost, or else the one with the largest gap. The
-/// choice is deterministic, so two players who both run it agree, even from identical states.
+/// Of those that keep the margin it plays the one with the least summed cost, and if none does, the
+/// one with the largest gap. The choice is deterministic, so two players who both run it agree,
+/// even from identical states.
 ///
 /// By default its first plan always has that search. A smooth law hesitates where two ways of
 /// passing cost about the same, and an opening commits to the cheaper.
 ///
-/// It plans again whenever the state leaves its prediction, which in self-play is never.
+/// It plans again whenever the state leaves its prediction, which in self-play is never. A
+/// controller that holds one seat then knows that the others do not follow it. So its later plans
+/// change only its own controls, and weigh only its own constraints and cost.
 
 #include <memory>
 
@@ -19,7 +22,7 @@
 namespace emp {
 
 struct LookaheadSettings {
-  double margin = 0.05;  ///< A predicted gap below this, or a positive c, starts a search.
+  double margin = 0.05;               ///< The gap that a plan keeps, if any plan can.
   bool always_searches_first = true;  ///< The first plan then has a search, close or not.
   double longest_opening = 0.3;       ///< As a share of the horizon.
   int durations = 6;                  ///< Of each opening, from a sixteenth of the longest upward.
@@ -29,18 +32,19 @@ struct LookaheadSettings {
   void parameters(const Binder& bind);
 };
 
-/// It remembers a plan for each row, so one object serves one batch of plays, on one thread. All
-/// rows of a call must share a time.
+/// It remembers a plan for each row, so one object serves one batch of plays at a time, on one
+/// thread. All rows of a call must share a time, and a call at the grid's start begins new plays.
 class LookaheadController final : public Controller {
  public:
+  /// `seat` is the player whose controls are used, if not all are.
   LookaheadController(const Game& game, const Controller& law, const TimeGrid& grid,
-                      const LookaheadSettings& settings);
+                      const LookaheadSettings& settings, std::optional<int> seat = {});
 
   Tensor controls(const States& at) const override;
 
  private:
   struct Plans {
-    Tensor openings;  ///< [N, u]
+    Tensor openings;  ///< [N, u]. NaN leaves a control to the law.
     Tensor ends;      ///< When each opening ends: [N].
     Tensor states;    ///< The prediction: [nodes, N, x].
 
@@ -48,6 +52,9 @@ class LookaheadController final : public Controller {
     Plans select(const Tensor& rows) const;
   };
 
+  /// The player who has to look after itself in a plan for the rest of the grid, if any.
+  std::optional<int> on_its_own(const TimeGrid& rest) const;
+  Tensor play(const Plans& plans, const States& at) const;
   Plans plan(const Tensor& states, const TimeGrid& rest) const;
   Plans search(const Tensor& states, const TimeGrid& rest) const;
   Tensor candidate_openings(const Tensor& states, const TimeGrid& rest) const;
@@ -57,6 +64,7 @@ class LookaheadController final : public Controller {
   const Controller& law_;
   TimeGrid grid_;
   LookaheadSettings settings_;
+  std::optional<int> seat_;
   Tensor guesses_;
   Tensor corners_;
   Tensor tolerances_;

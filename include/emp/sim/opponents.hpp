@@ -9,10 +9,10 @@ namespace emp {
 /// Spends the least on running cost. In the shipped games it holds its speed and course.
 FeedbackLaw constant_opponent(const Game& game);
 
-/// Seeks a collision as `player`. Each period it takes the corner of its bounds, or the constant
-/// opponent's control, that brings the least gap if it and the victim's present control are held.
-FeedbackLaw adversarial_opponent(const Game& game, const Controller& victim, const TimeGrid& grid,
-                                 int player);
+/// Seeks the collision of `victim`, who plays the first seat. Each period it takes the corner of
+/// the other players' bounds, or the constant opponent's control, that brings the victim the least
+/// gap if all controls are then held.
+FeedbackLaw adversarial_opponent(const Game& game, const Controller& victim, const TimeGrid& grid);
 
 /// Plays `controls` [K, N, u] whatever the state. Rows are told apart by their position.
 FeedbackLaw recorded_controls(Tensor controls, const TimeGrid& grid);

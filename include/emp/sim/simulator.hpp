@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <vector>
 
 #include "emp/sim/controller.hpp"
 
@@ -61,20 +63,35 @@ Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts
 OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
                                Derivatives derivatives);
 
+/// Each player's cost, with the full penalty: [P, N].
+Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTensors& periods);
+
+/// Each player's least gaps in every control period: [P, K, N, constraints].
+Tensor period_gaps(const Game& game, const Trajectories& played);
+
+/// The least of those, and of the gaps at the end: [P, N, constraints].
+Tensor least_gaps(const Game& game, const Trajectories& played);
+
 /// Totals over each trajectory.
 struct Totals {
   Tensor costs;              ///< With the full penalty: [P, N].
+  Tensor penalties;          ///< That part of them.
   Tensor worst_constraints;  ///< [P, N]
-  Tensor least_gaps;         ///< [N, constraints]
+  Tensor least_gaps;         ///< [P, N, constraints]
 
-  /// Over the constraints: [N]. It is infinite if there are none.
+  /// Over the players and their constraints: [N]. It is infinite if there are none.
   Tensor least_gap() const {
-    return least_gaps.size(1) > 0 ? least_gaps.amin(1)
-                                  : least_gaps.new_full(least_gaps.size(0), INFINITY);
+    return least_gaps.size(2) > 0 ? least_gaps.amin({0, 2})
+                                  : least_gaps.new_full(least_gaps.size(1), INFINITY);
   }
   /// [N]. A trajectory that is not finite counts as a collision.
-  Tensor collided() const { return least_gaps.gt(0).all(1).logical_not(); }
+  Tensor collided() const { return least_gap().gt(0).logical_not(); }
+
+  /// The same with one player's constraints alone, or with all for no player.
+  Totals guarding(std::optional<int> player) const;
 };
+
 Totals totals(const Game& game, const Trajectories& played, const OutcomeTensors& periods);
+Totals totals(const Game& game, const Trajectories& played);
 
 }  // namespace emp

@@ -16,6 +16,7 @@ namespace emp {
 
 struct BvpSettings {
   CollocationOptions collocation;
+  int seed_periods = 20;      ///< Pieces of the controls during the descent.
   int seed_steps = 300;       ///< Integration steps over the horizon during the descent.
   int seed_iterations = 60;   ///< Of the descent.
   double check_step = 0.005;  ///< The step of the fine simulation.
@@ -23,7 +24,8 @@ struct BvpSettings {
   double check_tolerance = 2e-3;
   double sample_period = 0.05;  ///< Of the solution that is returned.
 
-  static BvpSettings defaults(const Units& units);
+  /// The resolution follows the game's pace, so a long horizon gets more steps.
+  static BvpSettings defaults(const GameInfo& info);
   void parameters(const Binder& bind);
 };
 

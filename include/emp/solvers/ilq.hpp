@@ -36,8 +36,13 @@ class IlqSolver final : public StartSolver {
   Equilibrium solve(const Eigen::VectorXd& start) const override;
   int sample_periods() const override;
 
+  /// From one constant joint control, in place of the game's guesses.
+  Equilibrium solve_from_guess(const Eigen::VectorXd& start,
+                               const std::vector<double>& guess) const;
+
  private:
   Equilibrium solve_from(const Eigen::VectorXd& start, const RowMatrix& guess) const;
+  Equilibrium solve_from(const Eigen::VectorXd& start, const RowMatrix& guess, double step) const;
 
   const Game& game_;
   IlqSettings settings_;

@@ -48,11 +48,18 @@ struct LevelSet {
 
   /// Each of [P, ...] at `states` [N, x], by multilinear interpolation: [P, N]. NaN off the grid.
   Tensor interpolate(const GameInfo& info, const Tensor& field, const Tensor& states) const;
+  /// The same for `values`. Those of the penalised game are smooth enough for cubics.
+  Tensor values_at(const GameInfo& info, const Tensor& states) const;
 };
 
 /// Throws InputError for a game with too many states, or a grid that would not fit in memory.
 void check_level_set(const GameInfo& info, const LevelSetSettings& settings);
 
 LevelSet solve_level_set(const Game& game, const LevelSetSettings& settings);
+
+/// An estimate of the error of each player's value at `states`: [P, N]. It solves again on a
+/// coarser grid, and takes the error to be of first order.
+Tensor estimate_errors(const Game& game, const LevelSetSettings& settings, const LevelSet& fine,
+                       const Tensor& states);
 
 }  // namespace emp

@@ -17,11 +17,12 @@ enum class SolverStatus : std::uint8_t {
   converged,
   diverged,         ///< From every guess, Newton's method failed or the iterates were not finite.
   mesh_limit,       ///< The tolerance needs more than `max_nodes`.
-  unverified,       ///< The fine simulation disagrees with the collocation.
+  unverified,       ///< A fine simulation disagrees, or a collision is needless.
   stalled,          ///< The steps became tiny while the feed-forward term did not.
   iteration_limit,  ///< The feed-forward term was still too large.
   outside_grid,
-  infeasible,  ///< No budget on the grid keeps the constraints.
+  infeasible,   ///< No budget on the grid keeps the constraints.
+  coarse_grid,  ///< There are only a grid's values, and they may be far off.
 };
 
 std::string_view name_of(SolverStatus status);

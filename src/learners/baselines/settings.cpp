@@ -84,8 +84,7 @@ void EpimlSettings::parameters(const Binder& bind, const GameInfo& info) {
 }
 
 EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
-  EhpinnSettings settings{.pinn = EmpSettings::defaults(units, is_paper),
-                          .bvp = BvpSettings::defaults(units)};
+  EhpinnSettings settings{.pinn = EmpSettings::defaults(units, is_paper)};
   EmpSettings& pinn = settings.pinn;
   pinn.refinement.enabled = false;
   pinn.training.first_penalty = 1;
@@ -113,8 +112,9 @@ EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
   return settings;
 }
 
-void EhpinnSettings::parameters(const Binder& bind, const GameInfo& /*info*/) {
+void EhpinnSettings::parameters(const Binder& bind, const GameInfo& info) {
   pinn.bind_pinn(bind);
+  bvp = BvpSettings::defaults(info);
   bvp.parameters(bind.section("bvp"));
   const Binder own = bind.section("ehpinn");
   own("data_starts", data_starts, trajectory_count);

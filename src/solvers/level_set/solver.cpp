@@ -1,3 +1,5 @@
+
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/stack.h>
@@ -35,7 +37,7 @@ class Solver {
       return terminal_costs(game, at.values).select(2, jet::value);
     });
     if (is_penalised_) {
-      values_.copy_(costs);
+      values_.copy_(compressed(costs, knee_of(info_)));
       worst_ = floors_.amax(0);
       return;
     }
@@ -117,6 +119,7 @@ class Solver {
                     .velocities = flow_.velocities[owner].data_ptr<float>(),
                     .source = rows_of<float>(source).data,
                     .floor = rows_of<float>(floor).data,
+                    .knee = static_cast<float>(knee_of(info_)),
                     .step = static_cast<float>(period / steps)};
     const auto run_stage = [&](const float* in, float* out, float keep) {
       stage.base = now;
@@ -164,7 +167,7 @@ class Solver {
     for (int i = 0; i < grid_.states; ++i) solution.axes.push_back(nodes(grid_.axes[i]));
     solution.worst_constraints =
         by_player(is_penalised_ ? worst_.expand({info_.players, -1}) : values_).select(1, -1);
-    if (is_penalised_) solution.values = by_player(values_).select(1, 0);
+    if (is_penalised_) solution.values = expanded(by_player(values_).select(1, 0), knee_of(info_));
     if (settings_.equation == Equation::epigraph) {
       solution.epigraph = by_player(values_);
       solution.values = by_player(least_budgets()).select(1, 0);
@@ -191,6 +194,19 @@ class Solver {
 LevelSet solve_level_set(const Game& game, const LevelSetSettings& settings) {
   check_level_set(game.info(), settings);
   return level_set::Solver(game, settings).solve();
+}
+
+Tensor estimate_errors(const Game& game, const LevelSetSettings& settings, const LevelSet& fine,
+                       const Tensor& states) {
+  constexpr double coarsening = 2;  // A first-order error doubles, so the difference is the error.
+  const auto thin = [](int& points) { points = 1 + count_pieces(points - 1, coarsening); };
+  LevelSetSettings coarse = settings;
+  std::ranges::for_each(coarse.points, thin);
+  thin(coarse.budget_points);
+  coarse.period *= coarsening;
+  return (solve_level_set(game, coarse).values_at(game.info(), states) -
+          fine.values_at(game.info(), states))
+      .abs();
 }
 
 }  // namespace emp

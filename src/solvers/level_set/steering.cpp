@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "solvers/level_set/transport.hpp"
+
 namespace emp::level_set {
 namespace {
 
@@ -93,8 +95,15 @@ class LineSteerer {
           const auto at = [&](int step) {
             return node[(axis.inside(index[a] + step) - index[a]) * axis.stride];
           };
-          costate(0, player, point)[a] = (*node - at(-1)) * factor;
-          costate(1, player, point)[a] = (at(1) - *node) * factor;
+          // Half of the lesser bend makes each difference exact for a parabola, and leaves a ridge
+          // sharp.
+          const auto bend = [&](int step) { return at(step - 1) - 2 * at(step) + at(step + 1); };
+          const auto correction = [&](int side) {
+            if (!is_penalised_ || bend(0) * bend(side) <= 0) return 0.0F;
+            return (std::abs(bend(0)) < std::abs(bend(side)) ? bend(0) : bend(side)) / 2;
+          };
+          costate(0, player, point)[a] = (*node - at(-1) + correction(-1)) * factor;
+          costate(1, player, point)[a] = (at(1) - *node - correction(1)) * factor;
         }
       }
     }
@@ -106,9 +115,10 @@ class LineSteerer {
     }
   }
 
-  /// -∂V/∂z.
+  /// -∂V/∂z, or for compressed values their slope by the true ones.
   double cost_weight(const float* node, int slice) const {
-    if (!has_budgets_) return is_penalised_ ? 1 : least_cost_weight;
+    if (is_penalised_) return 1 / (knee_of(game_.info()) * std::cosh(*node));
+    if (!has_budgets_) return least_cost_weight;
     const float* upper = slice > 0 ? node : node + grid_.slice_size();
     return std::max<double>((*(upper - grid_.slice_size()) - *upper) / grid_.axes.back().spacing,
                             least_cost_weight);

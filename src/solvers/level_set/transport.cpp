@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "solvers/level_set/transport.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -94,11 +95,16 @@ void run_lines_with(const Transport& stage, int64_t begin, int64_t end) {
     const int64_t first = line * grid.line_size;
     const int64_t first_in_slice = line % grid.lines_a_slice * grid.line_size;
     for (int64_t at = 0; at < grid.line_points(); at += static_cast<int64_t>(hn::Lanes(floats))) {
-      V rate = stage.source != nullptr ? hn::LoadU(floats, stage.source + first + at) : all(0);
+      V rate = all(0);
       for (int a = 0; a < std::ssize(grid.axes); ++a)
         rate += advect<IsWeno>(lines[a], at,
                                hn::LoadU(floats, stage.velocities + a * grid.size() + first + at));
       V value = hn::MulAdd(all(stage.step), rate, hn::LoadU(floats, stage.in + first + at));
+      if (stage.source != nullptr) {
+        value = hn::Asinh(floats, hn::MulAdd(all(stage.step / stage.knee),
+                                             hn::LoadU(floats, stage.source + first + at),
+                                             hn::Sinh(floats, value)));
+      }
       value =
           hn::MulAdd(all(stage.keep), hn::LoadU(floats, stage.base + first + at) - value, value);
       if (stage.floor != nullptr)

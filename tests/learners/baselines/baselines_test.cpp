@@ -29,7 +29,7 @@ TEST_P(Baseline, SolvesAGameWithAKnownAnswer) {
 
   const Game& game = *experiment.game;
   const auto policy = learner->policy();
-  const Tensor starts = test_starts(game.info(), 200);
+  const Tensor starts = EvaluationSettings().stream(game.info(), 200);
   const Tensor values = (1 - starts).square().t() / 2;
   const Record record =
       Arena{game, *policy, experiment.evaluation}.play(ControllerKind::network, starts);

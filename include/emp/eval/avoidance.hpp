@@ -1,0 +1,15 @@
+#pragma once
+
+#include "emp/eval/arena.hpp"
+
+namespace emp {
+
+/// Whether the run's seats have controls that keep their constraints from each start, against the
+/// same opponent and noise: [N].
+///
+/// It tries the network's own controls, constant ones and then pulses on the best so far, all in
+/// hindsight. So a yes is proven by a play, and a no means that none was found.
+Tensor is_avoidable(const Arena& arena, const Tensor& starts, const Conditions& conditions,
+                    const Tensor& numbers);
+
+}  // namespace emp
