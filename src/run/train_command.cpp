@@ -1,6 +1,7 @@
 #include "emp/core/device.hpp"
 #include "emp/run/device_choice.hpp"
 #include "emp/run/model_file.hpp"
+#include "emp/run/stored_run.hpp"
 #include "run/command_support.hpp"
 #include "run/scoring.hpp"
 
@@ -25,8 +26,12 @@ Reply train_run(const CommandOptions& options) {
     metrics.update(learner->summary());
     policy = learner->policy();
   });
-  save_model(folder.model(), info,
-             model);  // Only now, or a kill could leave it without a checkpoint.
+  // Only now, or a kill could leave it without a checkpoint.
+  save_model(folder.model(), info, model);
+  if (!device.is_cpu())
+    policy =
+        StoredRun::load(folder.path(), experiment, evaluation_device(options.device, experiment))
+            .policy;
   Reply reply = score(experiment, *policy, {}, {.noise = experiment.evaluation.noise}, log,
                       std::move(metrics), folder.path());
   folder.tidy();
