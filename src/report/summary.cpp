@@ -1,9 +1,9 @@
 #include "emp/report/summary.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace emp {
 
@@ -14,12 +14,18 @@ std::string Summary::text() const {
   text += fmt::format("\n{}\n", title);
   for (const std::string& note : notes) text += note + "\n";
 
-  const auto add_line = [&](const std::string& label, const std::vector<std::string>& cells) {
-    std::string line = fmt::format("{:<48} {:<18}", label, fmt::join(cells, "  "));
-    line.erase(line.find_last_not_of(' ') + 1);
-    text += line + "\n";
-  };
   for (const Table& table : tables) {
+    std::size_t width = 18;
+    for (const std::string& column : table.columns) width = std::max(width, column.size());
+    for (const Row& row : table.rows) {
+      for (std::size_t i = 0; i + 1 < row.cells.size(); ++i)
+        width = std::max(width, row.cells[i].size());
+    }
+    const auto add_line = [&](const std::string& label, const std::vector<std::string>& cells) {
+      std::string line = fmt::format("{:<48}", label);
+      for (const std::string& cell : cells) line += fmt::format(" {:<{}} ", cell, width);
+      text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    };
     text += "\n";
     add_line(table.title, table.columns);
     for (const Row& row : table.rows) add_line("  " + row.label, row.cells);
