@@ -83,6 +83,33 @@ Tensor search(const Game& game, const Tensor& starts, Tensor means) {
   return means;
 }
 
+/// The pace at states of the box.
+double pace_in(const Game& game, const Box& box) {
+  constexpr int64_t points = 128;
+  const GameInfo& info = game.info();
+  const Tensor states = sample_box(box, RandomStream(Purpose::checks), points);
+  const States at{
+      sample_box({{0}, {info.horizon}}, RandomStream(Purpose::checks, 1), points).flatten(),
+      states};
+  const Tensor idle = idle_controls(game, at);
+  const Hold instant{1e-6 * info.horizon};
+  const OutcomeTensors next = outcomes(game, at, idle, instant, Derivatives::by_states);
+  const int size = info.num_states();
+
+  // ‖Aⁿ‖^(1/n) tends to the fastest mode's rate, and a chain of integrators has none.
+  Tensor power =
+      (next.jacobians.view({points, -1, size}).narrow(1, 0, size) - at::eye(size, at::kDouble)) /
+      1e-6;
+  for (int squaring = 0; squaring < 4; ++squaring) power = power.bmm(power);
+  const Tensor modes = power.abs().amax({1, 2}).pow(1.0 / 16) / info.horizon;
+
+  const States later{at.times + instant.duration, next.values.narrow(1, 0, size)};
+  const Tensor closing = (gaps(game, later) - gaps(game, at)).abs().mean(0) / instant.duration /
+                         to_tensor(info.units.gaps);
+  const Tensor rates = at::cat({closing, modes.mean(0, true)}).nan_to_num(0, 0);
+  return 1 / rates.max().item<double>();
+}
+
 }  // namespace
 
 Units measure_units(const Game& game) {
@@ -107,29 +134,11 @@ Units measure_units(const Game& game) {
 }
 
 double measure_pace(const Game& game) {
-  constexpr int64_t points = 128;
   const GameInfo& info = game.info();
-  const Tensor states = sample_box(info.domain, RandomStream(Purpose::checks), points);
-  const States at{
-      sample_box({{0}, {info.horizon}}, RandomStream(Purpose::checks, 1), points).flatten(),
-      states};
-  const Tensor idle = idle_controls(game, at);
-  const Hold instant{1e-6 * info.horizon};
-  const OutcomeTensors next = outcomes(game, at, idle, instant, Derivatives::by_states);
-  const int size = info.num_states();
-
-  // ‖Aⁿ‖^(1/n) tends to the fastest mode's rate, and a chain of integrators has none.
-  Tensor power =
-      (next.jacobians.view({points, -1, size}).narrow(1, 0, size) - at::eye(size, at::kDouble)) /
-      1e-6;
-  for (int squaring = 0; squaring < 4; ++squaring) power = power.bmm(power);
-  const Tensor modes = power.abs().amax({1, 2}).pow(1.0 / 16) / info.horizon;
-
-  const States later{at.times + instant.duration, next.values.narrow(1, 0, size)};
-  const Tensor closing = (gaps(game, later) - gaps(game, at)).abs().mean(0) / instant.duration /
-                         to_tensor(info.units.gaps);
-  const Tensor rates = at::cat({closing, modes.mean(0, true)}).nan_to_num(0, 0);
-  return std::clamp(1 / rates.max().item<double>(), info.horizon / 2500, info.horizon / 25);
+  // A domain holds far wilder states than plays reach, so it alone never asks for many steps.
+  const double pace = std::min(pace_in(game, info.starts),
+                               std::max(pace_in(game, info.domain), info.horizon / 100));
+  return std::clamp(pace, info.horizon / 2500, info.horizon / 25);
 }
 
 }  // namespace emp

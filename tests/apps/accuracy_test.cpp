@@ -14,9 +14,7 @@ struct Promise {
   double value_error;
 };
 
-class Accuracy : public Apps, public testing::WithParamInterface<Promise> {
-  void SetUp() override { fs::create_directories(folder); }
-};
+class Accuracy : public Apps, public testing::WithParamInterface<Promise> {};
 
 TEST_P(Accuracy, IsAsTheReadmeSays) {
   const Promise& promise = GetParam();

@@ -34,7 +34,7 @@ class Apps : public testing::Test {
     }
   };
 
-  void SetUp() override { fs::create_directory(folder); }
+  void SetUp() override { fs::create_directories(folder); }
 
   /// A shell command, with the apps on its path.
   Result shell(const std::string& command) const {

@@ -14,6 +14,7 @@ Equilibrium GridPolisher::solve(const Eigen::VectorXd& start) const {
 
   // A small step toward the middle of each axis stays on the grid.
   std::vector<Tensor> steps;
+  steps.reserve(grid_.axes.size());
   for (int i = 0; const Tensor& axis : grid_.axes)
     steps.push_back(0.1 * (axis[1] - axis[0]) * (start[i++] < axis.mean().item<double>() ? 1 : -1));
   const Tensor step = at::stack(steps);
