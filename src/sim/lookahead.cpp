@@ -37,11 +37,13 @@ void LookaheadSettings::parameters(const Binder& bind) {
 void LookaheadController::Plans::assign(const Tensor& rows, const Plans& plans) {
   openings.index_copy_(0, rows, plans.openings);
   ends.index_copy_(0, rows, plans.ends);
+  are_others_idle.index_copy_(0, rows, plans.are_others_idle);
   states.slice(0, -plans.states.size(0)).index_copy_(1, rows, plans.states);
 }
 
 LookaheadController::Plans LookaheadController::Plans::select(const Tensor& rows) const {
-  return {openings.index_select(0, rows), ends.index_select(0, rows), states.index_select(1, rows)};
+  return {openings.index_select(0, rows), ends.index_select(0, rows),
+          are_others_idle.index_select(0, rows), states.index_select(1, rows)};
 }
 
 LookaheadController::LookaheadController(const Game& game, const Controller& law,
@@ -64,12 +66,30 @@ Tensor LookaheadController::controls(const States& at) const {
   const int node = std::min(grid_.node_at(now.times[0].item<double>()), grid_.periods - 1);
   if (node == 0 || !plans_.ends.defined() || plans_.ends.size(0) != count) {
     plans_ = {now.values.new_zeros({count, guesses_.size(1)}), now.values.new_zeros(count),
+              now.values.new_zeros(count, at::kBool),
               now.values.new_full({grid_.periods + 1, count, now.values.size(1)}, NAN)};
+    last_controls_ = Tensor();
   }
   const Tensor is_on_plan = ((now.values - plans_.states[node]).abs() <= tolerances_).all(1);
-  if (const Tensor strays = (~is_on_plan).nonzero().flatten(); strays.size(0) > 0)
-    plans_.assign(strays, plan(now.values.index_select(0, strays), grid_.from(node)));
-  return play(plans_, now).to(at.values.options());
+  if (const Tensor strays = (~is_on_plan).nonzero().flatten(); strays.size(0) > 0) {
+    plans_.assign(strays, plan(now.values.index_select(0, strays),
+                               were_others_idle(now).index_select(0, strays), grid_.from(node)));
+  }
+  last_states_ = {now.times.clone(), now.values.clone()};
+  last_controls_ = play(plans_, now);
+  return last_controls_.to(at.values.options(), /*non_blocking=*/false, /*copy=*/true);
+}
+
+Tensor LookaheadController::were_others_idle(const States& now) const {
+  if (!seat_ || !last_controls_.defined()) return now.values.new_zeros(now.size(), at::kBool);
+  const auto miss = [&](const Tensor& others) {
+    const Tensor next = empty_as(now.values, now.values.sizes());
+    advance(game_, last_states_,
+            at::where(owned_controls(game_.info(), *seat_), last_controls_, others), grid_.hold,
+            next);
+    return ((next - now.values) / tolerances_).square().sum(1);
+  };
+  return miss(idle_controls(game_, last_states_)) < miss(law_.controls(last_states_));
 }
 
 std::optional<int> LookaheadController::on_its_own(const TimeGrid& rest) const {
@@ -78,8 +98,14 @@ std::optional<int> LookaheadController::on_its_own(const TimeGrid& rest) const {
 
 Tensor LookaheadController::play(const Plans& plans, const States& at) const {
   const Tensor is_opening = (at.times < plans.ends).unsqueeze(1);
-  if (!is_opening.any().item<bool>()) return law_.controls(at);
-  return at::where(is_opening & ~plans.openings.isnan(), plans.openings, law_.controls(at));
+  Tensor controls = law_.controls(at);
+  if (seat_ && plans.are_others_idle.any().item<bool>()) {
+    const Tensor is_idle =
+        plans.are_others_idle.unsqueeze(1) & ~owned_controls(game_.info(), *seat_);
+    controls = at::where(is_idle, idle_controls(game_, at), controls);
+  }
+  if (!is_opening.any().item<bool>()) return controls;
+  return at::where(is_opening & ~plans.openings.isnan(), plans.openings, controls);
 }
 
 Totals LookaheadController::predict(Plans& plans, const Tensor& states,
@@ -91,15 +117,18 @@ Totals LookaheadController::predict(Plans& plans, const Tensor& states,
 }
 
 LookaheadController::Plans LookaheadController::plan(const Tensor& states,
+                                                     const Tensor& are_others_idle,
                                                      const TimeGrid& rest) const {
   Plans plans{states.new_zeros({states.size(0), guesses_.size(1)}),
-              states.new_zeros(states.size(0))};
+              states.new_zeros(states.size(0)), are_others_idle};
   const Totals result = predict(plans, states, rest);
   const Tensor is_close = (result.least_gap() < settings_.margin) |
                           (result.worst_constraints.amax(0) > 0) |
                           (settings_.always_searches_first && rest.periods == grid_.periods);
   for (const Tensor& rows : is_close.nonzero().flatten().split(states_a_search)) {
-    if (rows.size(0) > 0) plans.assign(rows, search(states.index_select(0, rows), rest));
+    if (rows.size(0) > 0)
+      plans.assign(
+          rows, search(states.index_select(0, rows), are_others_idle.index_select(0, rows), rest));
   }
   return plans;
 }
@@ -125,6 +154,7 @@ Tensor LookaheadController::candidate_openings(const Tensor& states, const TimeG
 }
 
 LookaheadController::Plans LookaheadController::search(const Tensor& states,
+                                                       const Tensor& are_others_idle,
                                                        const TimeGrid& rest) const {
   const int64_t count = states.size(0);
   const Tensor openings = candidate_openings(states, rest);
@@ -144,7 +174,7 @@ LookaheadController::Plans LookaheadController::search(const Tensor& states,
   }
   const auto candidates = std::ssize(ends);
   Plans all{openings.index_select(1, to_tensor(sources).to(at::kLong)).flatten(0, 1),
-            to_tensor(ends).repeat(count)};
+            to_tensor(ends).repeat(count), are_others_idle.repeat_interleave(candidates)};
   const Totals result = predict(all, states.repeat_interleave(candidates, 0), rest);
 
   const Tensor gaps = result.least_gap().nan_to_num(-INFINITY).view({count, candidates});

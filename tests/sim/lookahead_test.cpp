@@ -98,6 +98,17 @@ TEST(LookaheadInOneSeat, DoesNotSwerveForTheConstraintsOfOthers) {
   EXPECT_GT(effort(std::nullopt), 0);
 }
 
+TEST_F(Lookahead, StopsCountingOnAnOpponentWhoStaysIdle) {
+  // By this law the other car brakes and lets the first one through, but it never does.
+  const FeedbackLaw hopeful(
+      [](const States& at) { return to_tensor(std::vector{0.0, -5.0}).repeat({at.size(), 1}); });
+  const std::vector<double> start{2, 18, 1, 18};
+  const LookaheadController own(*game, hopeful, grid, {.always_searches_first = false}, 0);
+  EXPECT_FALSE(collides(play(self_play(hopeful), start)));
+  EXPECT_TRUE(collides(play({&hopeful, &coasting}, start)));
+  EXPECT_FALSE(collides(play({&own, &coasting}, start)));
+}
+
 TEST_F(Lookahead, AnAdversaryForcesTheCollisionThatACoastingCarMisses) {
   const FeedbackLaw adversary = adversarial_opponent(*game, coasting, grid);
   for (const std::vector<double>& start : {std::vector<double>{20, 18, 14, 18}, {14, 18, 20, 18}}) {

@@ -13,7 +13,8 @@
 ///
 /// It plans again whenever the state leaves its prediction, which in self-play is never. A
 /// controller that holds one seat then knows that the others do not follow it. So its later plans
-/// change only its own controls, and weigh only its own constraints and cost.
+/// change only its own controls, and weigh only its own constraints and cost. They take the others
+/// to follow the law or to stay idle, whichever explains their last move better.
 
 #include <memory>
 
@@ -44,9 +45,10 @@ class LookaheadController final : public Controller {
 
  private:
   struct Plans {
-    Tensor openings;  ///< [N, u]. NaN leaves a control to the law.
-    Tensor ends;      ///< When each opening ends: [N].
-    Tensor states;    ///< The prediction: [nodes, N, x].
+    Tensor openings;         ///< [N, u]. NaN leaves a control to the law.
+    Tensor ends;             ///< When each opening ends: [N].
+    Tensor are_others_idle;  ///< [N]
+    Tensor states;           ///< The prediction: [nodes, N, x].
 
     void assign(const Tensor& rows, const Plans& plans);
     Plans select(const Tensor& rows) const;
@@ -55,8 +57,9 @@ class LookaheadController final : public Controller {
   /// The player who has to look after itself in a plan for the rest of the grid, if any.
   std::optional<int> on_its_own(const TimeGrid& rest) const;
   Tensor play(const Plans& plans, const States& at) const;
-  Plans plan(const Tensor& states, const TimeGrid& rest) const;
-  Plans search(const Tensor& states, const TimeGrid& rest) const;
+  Tensor were_others_idle(const States& now) const;
+  Plans plan(const Tensor& states, const Tensor& are_others_idle, const TimeGrid& rest) const;
+  Plans search(const Tensor& states, const Tensor& are_others_idle, const TimeGrid& rest) const;
   Tensor candidate_openings(const Tensor& states, const TimeGrid& rest) const;
   Totals predict(Plans& plans, const Tensor& states, const TimeGrid& rest) const;
 
@@ -69,6 +72,8 @@ class LookaheadController final : public Controller {
   Tensor corners_;
   Tensor tolerances_;
   mutable Plans plans_;
+  mutable States last_states_;
+  mutable Tensor last_controls_;
 };
 
 }  // namespace emp
