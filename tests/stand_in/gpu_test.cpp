@@ -22,8 +22,8 @@ Experiment short_experiment(const std::string& name, Overrides overrides) {
     overrides.insert(overrides.end(), {"rollouts.states=32", "refinement.states=32"});
   overrides.insert(
       overrides.end(),
-      {"training={pretraining_steps: 10, steps: 200, warmup_steps: 50, first_penalty: 0.1, "
-       "log_every: 50, validation_starts: 8}",
+      {"training={pretraining_steps: 10, steps: 200, warmup_steps: 50, first_penalty: 0.1}",
+       "training.log_every=50", "training.validation_starts=8",
        "refinement={cycles: 2, steps: 30, correction_steps: 30, every: 8, trajectories: 4}",
        "rollouts={trajectories: 4, deviating_share: 0.5}",
        "residual={states: 50, boundary_states: 7}", "network.width=32"});
