@@ -91,7 +91,7 @@ void CommandLine::add_tuning() {
 }
 
 int CommandLine::run(int argc, char** argv,
-                     const std::function<Reply(const CommandOptions&)>& command) {
+                     const std::function<CommandResult(const CommandOptions&)>& command) {
   const auto fail = [&](std::string_view why, int status) {
     std::cerr << app.get_name() << ": error: " << why << '\n';
     return status;
@@ -105,9 +105,9 @@ int CommandLine::run(int argc, char** argv,
     spdlog::set_default_logger(spdlog::stderr_color_mt(app.get_name()));
     spdlog::set_pattern("%^%l%$: %v");
     spdlog::set_level(is_quiet_ ? spdlog::level::warn : spdlog::level::info);
-    const Reply reply = command(options);
-    std::cout << reply.text;
-    return once_printed(reply.status);
+    const CommandResult outcome = command(options);
+    std::cout << outcome.text;
+    return once_printed(outcome.status);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? once_printed(0) : bad_input;
   } catch (const Interrupted& error) {

@@ -32,7 +32,8 @@ class CommandLine {
 
   /// Parses the arguments, prints what `command` returns, and gives the exit status: 2 for bad
   /// input, 1 for a failed run, and 128 plus the signal's number for an interrupted one.
-  int run(int argc, char** argv, const std::function<Reply(const CommandOptions&)>& command);
+  int run(int argc, char** argv,
+          const std::function<CommandResult(const CommandOptions&)>& command);
 
   CLI::App app;
   CommandOptions options;

@@ -50,7 +50,7 @@ endforeach()
 
 # What an exported controller needs, in the order of its includes.
 set(runtime core/portable core/vec core/dual core/views config/range games/definition games/model
-    games/optimal_control games/queries nets/shape learners/frame deploy/status deploy/standalone)
+    games/optimal_control games/queries nets/shape learners/scaling deploy/status deploy/standalone)
 list(TRANSFORM runtime PREPEND "../include/emp/")
 list(TRANSFORM runtime APPEND ".hpp")
 emp_embed_sources(emp runtime ${runtime})

@@ -23,13 +23,13 @@ using Job = std::function<void()>;
 /// Each job's best time in seconds. The jobs take turns, so that all meet the same machine.
 std::vector<double> race(at::Device device, const std::vector<Job>& jobs) {
   const int rounds = device.is_cpu() ? 5 : 2;
-  constexpr double seconds_a_turn = 0.04;
+  constexpr double seconds_per_turn = 0.04;
   std::vector best(jobs.size(), std::numeric_limits<double>::infinity());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       const Stopwatch stopwatch;
       int calls = 0;
-      for (; stopwatch.seconds() < seconds_a_turn; ++calls) jobs[i]();
+      for (; stopwatch.seconds() < seconds_per_turn; ++calls) jobs[i]();
       synchronise(device);
       best[i] = std::min(best[i], stopwatch.seconds() / calls);
     }
@@ -38,7 +38,7 @@ std::vector<double> race(at::Device device, const std::vector<Job>& jobs) {
 }
 
 /// The arithmetic of the matrix products alone: six for each hidden layer, and five for the first.
-double operations_a_row(const MlpShape& shape) {
+double operations_per_row(const MlpShape& shape) {
   return 2.0 * shape.width * (5 * shape.inputs + 6 * shape.width * (shape.depth - 1));
 }
 
@@ -87,7 +87,7 @@ std::string operation_table(at::Device device, int threads) {
         race(device, {operation(shape, Backend::fused, rows, device),
                       operation(shape, Backend::reference, rows, device), peak});
     const auto count = static_cast<double>(rows);
-    const double rate = operations_a_row(shape) * count / seconds[0];
+    const double rate = operations_per_row(shape) * count / seconds[0];
     const std::string of_peak =
         device.is_cpu() ? fmt::format("{:.0f}%", 100 * rate * seconds[2] / peak_operations) : "-";
     const std::string name =
@@ -203,7 +203,7 @@ std::string batch_query_table() {
 
 }  // namespace
 
-Reply run_benchmarks(const CommandOptions& options) {
+CommandResult run_benchmarks(const CommandOptions& options) {
   const int threads = use_threads(options.threads);
   const at::Device device = choose_device(options.device);
   spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.

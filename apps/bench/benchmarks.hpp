@@ -7,6 +7,6 @@
 namespace emp::bench {
 
 /// Times the fused operation and the training step against their references, as tables.
-Reply run_benchmarks(const CommandOptions& options);
+CommandResult run_benchmarks(const CommandOptions& options);
 
 }  // namespace emp::bench

@@ -112,9 +112,9 @@ std::string list(const std::vector<double>& numbers) {
 }
 
 std::string array(const std::string& name, const Tensor& tensor) {
-  constexpr int64_t numbers_a_line = 6;
+  constexpr int64_t numbers_per_line = 6;
   std::string text = fmt::format("inline constexpr float {}[] = {{\n", name);
-  for (const Tensor& line : tensor.detach().cpu().flatten().split(numbers_a_line)) {
+  for (const Tensor& line : tensor.detach().cpu().flatten().split(numbers_per_line)) {
     text += fmt::format("    {:.8e}F,\n",
                         fmt::join(std::span(line.data_ptr<float>(), line.numel()), "F, "));
   }

@@ -13,19 +13,20 @@
 namespace emp {
 namespace {
 
-constexpr int64_t starts_a_search = 256;
+constexpr int64_t starts_per_search = 256;
 
 /// The best controls found from each start. Only starts that still collide are played again.
 class EscapeSearch {
  public:
-  EscapeSearch(const Arena& arena, Tensor starts, const Conditions& conditions, Tensor numbers)
-      : arena_(arena),
-        info_(arena.game.info()),
+  EscapeSearch(const Evaluator& evaluator, Tensor starts, const PlayConditions& conditions,
+               Tensor numbers)
+      : evaluator_(evaluator),
+        info_(evaluator.game.info()),
         conditions_(conditions),
         starts_(std::move(starts)),
         numbers_(std::move(numbers)),
         open_(at::arange(starts_.size(0))) {
-    const Trajectories played = play(*arena.policy.start_plays());
+    const Trajectories played = play(*evaluator.policy.start_plays());
     controls_ = played.controls;
     clearances_ = clearances_of(played);
     close(clearances_ > 0);
@@ -44,16 +45,16 @@ class EscapeSearch {
   /// Pushes the controls toward a corner of their bounds for a while, for as long as that gains.
   void try_pulses() {
     constexpr int max_rounds = 8;
-    constexpr int pulses_a_round = 24;
+    constexpr int pulses_per_round = 24;
     constexpr double least_gain = 0.2;  // Of what is missing.
     const Tensor times = at::linspace(0, 1, controls_.size(0), at::kDouble).view({-1, 1, 1});
     const Tensor lower = to_tensor(info_.controls.lower);
     const Tensor upper = to_tensor(info_.controls.upper);
     for (int round = 0; round < max_rounds && open_.size(0) > 0; ++round) {
       const Tensor before = clearances_.clone();
-      for (int pulse = 0; pulse < pulses_a_round; ++pulse) {
+      for (int pulse = 0; pulse < pulses_per_round; ++pulse) {
         const RandomStream random =
-            RandomStream(Purpose::checks).fork(round * pulses_a_round + pulse);
+            RandomStream(Purpose::checks).fork(round * pulses_per_round + pulse);
         const double begin = random.uniform(0, -0.5, 0.8);
         const Tensor is_on =
             (times >= begin) & (times <= std::max(begin, 0.0) + random.uniform(1, 0.02, 0.6));
@@ -73,20 +74,20 @@ class EscapeSearch {
  private:
   /// A rival's look-ahead would search again at every step of every try, so its network plays.
   Trajectories play(const Controller& own) const {
-    return arena_.play_as(own, ControllerKind::network, starts_.index_select(0, open_), conditions_,
-                          numbers_.index_select(0, open_));
+    return evaluator_.play_as(own, ControllerKind::network, starts_.index_select(0, open_),
+                              conditions_, numbers_.index_select(0, open_));
   }
 
   /// The least gap, in its scale.
   Tensor clearances_of(const Trajectories& played) const {
-    const Tensor gaps = (least_gaps(arena_.game, played) / to_tensor(info_.units.gaps)).amin(2);
+    const Tensor gaps = (least_gaps(evaluator_.game, played) / to_tensor(info_.units.gaps)).amin(2);
     return (conditions_.seat() ? gaps[*conditions_.seat()] : gaps.amin(0)).nan_to_num(-INFINITY);
   }
 
   void try_controls(const Tensor& controls) {
     if (open_.size(0) == 0) return;
-    const Tensor found =
-        clearances_of(play(recorded_controls(controls.contiguous(), arena_.settings.grid(info_))));
+    const Tensor found = clearances_of(
+        play(recorded_controls(controls.contiguous(), evaluator_.settings.grid(info_))));
     const Tensor better = (found > clearances_.index_select(0, open_)).nonzero().flatten();
     clearances_.index_copy_(0, open_.index_select(0, better), found.index_select(0, better));
     controls_.index_copy_(1, open_.index_select(0, better), controls.index_select(1, better));
@@ -95,9 +96,9 @@ class EscapeSearch {
 
   void close(const Tensor& is_done) { open_ = open_.masked_select(~is_done); }
 
-  const Arena& arena_;
+  const Evaluator& evaluator_;
   const GameInfo& info_;
-  const Conditions& conditions_;
+  const PlayConditions& conditions_;
   Tensor starts_;
   Tensor numbers_;
   Tensor open_;        ///< The rows that are still searched.
@@ -107,13 +108,13 @@ class EscapeSearch {
 
 }  // namespace
 
-Tensor is_avoidable(const Arena& arena, const Tensor& starts, const Conditions& conditions,
-                    const Tensor& numbers) {
+Tensor is_avoidable(const Evaluator& evaluator, const Tensor& starts,
+                    const PlayConditions& conditions, const Tensor& numbers) {
   Tensor found = starts.new_zeros(starts.size(0), at::kBool);
   if (starts.size(0) == 0) return found;
   Progress progress("looking for escapes", starts.size(0));
-  for (const Tensor& rows : at::arange(starts.size(0)).split(starts_a_search)) {
-    EscapeSearch search(arena, starts.index_select(0, rows), conditions,
+  for (const Tensor& rows : at::arange(starts.size(0)).split(starts_per_search)) {
+    EscapeSearch search(evaluator, starts.index_select(0, rows), conditions,
                         numbers.index_select(0, rows));
     search.try_constants();
     search.try_pulses();

@@ -24,24 +24,26 @@ double binomial_cdf(int64_t events, int64_t trials, double rate) {
   return sum;
 }
 
-struct Trial {
+struct CertificateSample {
   Tensor predicted;  ///< The larger of the players' A at t = 0.
   Tensor met;        ///< The largest c that the play met.
   Tensor collided;
 };
 
-Trial run_trial(const Arena& arena, const Tensor& starts) {
+CertificateSample play_sample(const Evaluator& evaluator, const Tensor& starts) {
   const Totals result =
-      arena.play(arena.settings.controller, starts, {.noise = arena.settings.noise}).totals;
-  return {arena.policy.predict({starts.new_zeros(starts.size(0)), starts}).worst_constraint.amax(0),
-          result.worst_constraints.amax(0), result.collided()};
+      evaluator.play(evaluator.settings.controller, starts, {.noise = evaluator.settings.noise})
+          .totals;
+  return {
+      evaluator.policy.predict({starts.new_zeros(starts.size(0)), starts}).worst_constraint.amax(0),
+      result.worst_constraints.amax(0), result.collided()};
 }
 
 /// Below every start that collided, by A's mean error.
-double calibrate(const Trial& trial) {
-  if (count(trial.collided) == 0) return 0;
-  const auto lowest = trial.predicted.masked_select(trial.collided).min().item<double>();
-  return std::min(0.0, lowest - average((trial.predicted - trial.met).abs()));
+double calibrate(const CertificateSample& sample) {
+  if (count(sample.collided) == 0) return 0;
+  const auto lowest = sample.predicted.masked_select(sample.collided).min().item<double>();
+  return std::min(0.0, lowest - average((sample.predicted - sample.met).abs()));
 }
 
 }  // namespace
@@ -57,21 +59,22 @@ double clopper_pearson_bound(int64_t events, int64_t trials, double confidence) 
   return high;
 }
 
-Tensor certification_starts(const Arena& arena) {
-  return sample_box(arena.game.info().starts, RandomStream(Purpose::certification, arena.seed),
-                    arena.settings.certify);
+Tensor certification_starts(const Evaluator& evaluator) {
+  return sample_box(evaluator.game.info().starts,
+                    RandomStream(Purpose::certification, evaluator.seed),
+                    evaluator.settings.certify);
 }
 
-Json certify(const Arena& arena, const std::optional<GroundTruth>& truth) {
-  const int starts = arena.settings.certify;
-  const double threshold = calibrate(
-      run_trial(arena, sample_box(arena.game.info().starts,
-                                  RandomStream(Purpose::calibration, arena.seed), starts)));
-  const Trial trial = run_trial(arena, certification_starts(arena));
-  const Tensor accepted = trial.predicted <= threshold;
-  const int64_t collisions = count(accepted & trial.collided);
+Json certify(const Evaluator& evaluator, const std::optional<GroundTruth>& truth) {
+  const int starts = evaluator.settings.certify;
+  const double threshold = calibrate(play_sample(
+      evaluator, sample_box(evaluator.game.info().starts,
+                            RandomStream(Purpose::calibration, evaluator.seed), starts)));
+  const CertificateSample sample = play_sample(evaluator, certification_starts(evaluator));
+  const Tensor accepted = sample.predicted <= threshold;
+  const int64_t collisions = count(accepted & sample.collided);
   Json result{{"play", "self-play"},
-              {"controller", name_of(arena.settings.controller)},
+              {"controller", name_of(evaluator.settings.controller)},
               {"confidence", confidence_level},
               {"bound", clopper_pearson_bound(collisions, count(accepted), confidence_level)},
               {"calibration_starts", starts},
@@ -80,12 +83,12 @@ Json certify(const Arena& arena, const std::optional<GroundTruth>& truth) {
               {"accepted", count(accepted)},
               {"collisions", collisions},
               {"accepted_share", average(accepted)},
-              {"false_safe_rate", average(accepted, trial.collided)},
-              {"false_unsafe_rate", average(~accepted, ~trial.collided)}};
+              {"false_safe_rate", average(accepted, sample.collided)},
+              {"false_unsafe_rate", average(~accepted, ~sample.collided)}};
   if (truth) {
     result["ground_truth"] = {{"collision_free", count(truth->is_safe())},
                               {"accepted_share", average(accepted, truth->is_safe())},
-                              {"collisions", count(trial.collided & truth->is_safe())}};
+                              {"collisions", count(sample.collided & truth->is_safe())}};
   }
   return result;
 }

@@ -89,15 +89,15 @@ struct Selection {
 };
 
 /// Which of the starts that `collided` need not have. In self-play the ground truth says so.
-Tensor avoidable_among(const Arena& arena, const Selection& chosen, const Conditions& conditions,
-                       const Tensor& collided) {
+Tensor avoidable_among(const Evaluator& evaluator, const Selection& chosen,
+                       const PlayConditions& conditions, const Tensor& collided) {
   const bool asks_truth = chosen.true_gaps.defined() && !conditions.opponent;
   const Tensor known =
       asks_truth ? collided & (chosen.true_gaps > 0) : collided.new_zeros(collided.size(0));
   const Tensor rows =
       (asks_truth ? collided & chosen.true_gaps.isnan() : collided).nonzero().flatten();
   return known.index_copy(0, rows,
-                          is_avoidable(arena, chosen.starts.index_select(0, rows), conditions,
+                          is_avoidable(evaluator, chosen.starts.index_select(0, rows), conditions,
                                        chosen.numbers.index_select(0, rows)));
 }
 
@@ -122,9 +122,9 @@ Json for_each_player(const Tensor& rows, const auto& figure) {
   return list;
 }
 
-Json score_plays(const Arena& arena, const Record& record, const Selection& chosen,
+Json score_plays(const Evaluator& evaluator, const Record& record, const Selection& chosen,
                  const Totals& guarded, const Tensor& is_avoidable) {
-  const GameInfo& info = arena.game.info();
+  const GameInfo& info = evaluator.game.info();
   const auto mean = [](const Tensor& row) { return average(row); };
   const Tensor collided = guarded.collided();
   Json score{{"starts", collided.size(0)},
@@ -137,7 +137,7 @@ Json score_plays(const Arena& arena, const Record& record, const Selection& chos
              {"mean_penalties", for_each_player(guarded.penalties, mean)},
              {"violations", Json::object()},
              {"violations_by_player", Json::object()},
-             {"states", collided.size(0) * (arena.settings.grid(info).periods + 1)},
+             {"states", collided.size(0) * (evaluator.settings.grid(info).periods + 1)},
              {"states_outside_domain", count(record.states_outside)}};
   for (int k = 0; const std::string& name : info.constraint_names) {
     score["violations"][name] = count(guarded.least_gaps.select(2, k).le(0).any(0));
@@ -150,20 +150,20 @@ Json score_plays(const Arena& arena, const Record& record, const Selection& chos
 
 /// The plays of both controllers under the same conditions.
 struct Round {
-  Round(const Arena& arena, const Selection& chosen, const Conditions& conditions,
+  Round(const Evaluator& evaluator, const Selection& chosen, const PlayConditions& conditions,
         bool keeps_trajectories) {
     std::vector<Tensor> collisions;
     for (const ControllerKind kind : controller_kinds) {
-      records[kind] =
-          arena.play(kind, chosen.starts, conditions,
-                     keeps_trajectories && kind == arena.settings.controller, chosen.numbers);
+      records[kind] = evaluator.play(kind, chosen.starts, conditions,
+                                     keeps_trajectories && kind == evaluator.settings.controller,
+                                     chosen.numbers);
       collisions.push_back(records[kind].totals.guarding(conditions.seat()).collided());
     }
     // Where one controller is safe, the other could have been.
     const Tensor all = at::stack(collisions);
-    is_avoidable = avoidable_among(arena, chosen, conditions, all.all(0)) | ~all.all(0);
+    is_avoidable = avoidable_among(evaluator, chosen, conditions, all.all(0)) | ~all.all(0);
     for (const auto& [kind, record] : records)
-      scores[name_of(kind)] = score_plays(arena, record, chosen,
+      scores[name_of(kind)] = score_plays(evaluator, record, chosen,
                                           record.totals.guarding(conditions.seat()), is_avoidable);
   }
 
@@ -172,34 +172,34 @@ struct Round {
   Json scores;
 };
 
-void add_set_aside(Json& scores, const Arena& arena, const Selection& set_aside) {
+void add_set_aside(Json& scores, const Evaluator& evaluator, const Selection& set_aside) {
   if (set_aside.starts.size(0) == 0) return;
   for (const ControllerKind kind : controller_kinds) {
     Json& score = scores[name_of(kind)];
-    const int64_t collisions = count(arena.play(kind, set_aside.starts).totals.collided());
+    const int64_t collisions = count(evaluator.play(kind, set_aside.starts).totals.collided());
     score["with_none_set_aside"] =
         Json{{"starts", score["starts"].get<int64_t>() + set_aside.starts.size(0)},
              {"collisions", score["collisions"].get<int64_t>() + collisions}};
   }
 }
 
-void add_ground_truth(Json& metrics, const Arena& arena, const GroundTruth& truth) {
+void add_ground_truth(Json& metrics, const Evaluator& evaluator, const GroundTruth& truth) {
   if (count(truth.is_safe()) > 0)
-    add_prediction_errors(metrics, arena.game.info(), arena.policy, truth);
+    add_prediction_errors(metrics, evaluator.game.info(), evaluator.policy, truth);
   metrics["ground_truth"] = {{"starts", truth.starts.size(0)},
                              {"collision_free", count(truth.is_safe())},
                              {"colliding", count(truth.is_solved() & ~truth.is_safe())},
                              {"unsolved", count(~truth.is_solved())}};
 }
 
-void add_nash_check(Json& metrics, const Arena& arena, const TestSet& tests) {
+void add_nash_check(Json& metrics, const Evaluator& evaluator, const TestSet& tests) {
   const Tensor rows = (tests.truth ? tests.truth->is_safe() : tests.is_scored)
                           .nonzero()
                           .flatten()
-                          .slice(0, 0, arena.settings.nash_starts);
+                          .slice(0, 0, evaluator.settings.nash_starts);
   if (rows.size(0) == 0) return;
   metrics["nash"] =
-      nash_check(arena, tests.starts.index_select(0, rows),
+      nash_check(evaluator, tests.starts.index_select(0, rows),
                  tests.truth ? tests.truth->controls.index_select(0, rows) : Tensor());
 }
 
@@ -236,7 +236,8 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
   return {.starts = truth.starts, .is_scored = truth.is_safe(), .truth = truth};
 }
 
-Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& conditions) {
+Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
+                    const PlayConditions& conditions) {
   const Tensor is_played =
       conditions.is_playable.defined()
           ? tests.is_scored & conditions.is_playable.slice(0, 0, tests.starts.size(0))
@@ -247,31 +248,31 @@ Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& 
     throw InputError("the opponent's file has none of the starts that are scored");
 
   Json metrics{{"value_mae", nullptr}, {"control_mae", Json::object()}};
-  if (tests.truth) add_ground_truth(metrics, arena, *tests.truth);
-  metrics["starts_outside_domain"] = count(is_outside_domain(arena.game.info(), starts));
+  if (tests.truth) add_ground_truth(metrics, evaluator, *tests.truth);
+  metrics["starts_outside_domain"] = count(is_outside_domain(evaluator.game.info(), starts));
   if (const int64_t missing = count(tests.is_scored & ~is_played))
     metrics["starts_not_in_replay"] = missing;
-  metrics["controller"] = name_of(arena.settings.controller);
+  metrics["controller"] = name_of(evaluator.settings.controller);
 
-  const Round asked(arena, scored, conditions, /*keeps_trajectories=*/true);
-  const Round own = conditions.is_self_play() ? asked : Round(arena, scored, {}, false);
+  const Round asked(evaluator, scored, conditions, /*keeps_trajectories=*/true);
+  const Round own = conditions.is_self_play() ? asked : Round(evaluator, scored, {}, false);
   metrics["controllers"] = asked.scores;
   if (conditions.is_self_play()) {
-    add_set_aside(metrics["controllers"], arena, {tests, ~tests.is_scored});
+    add_set_aside(metrics["controllers"], evaluator, {tests, ~tests.is_scored});
   } else {
     metrics["self_play"] = own.scores;
   }
 
   const Totals& alone = own.records.at(ControllerKind::network).totals;
   const Policy::Prediction predicted =
-      arena.policy.predict({starts.new_zeros(starts.size(0)), starts});
+      evaluator.policy.predict({starts.new_zeros(starts.size(0)), starts});
   if (predicted.worst_constraint.defined())
     metrics["safety"] = safety_errors(predicted.worst_constraint, alone.worst_constraints);
   if (const Tensor safe = (~alone.collided()).nonzero().flatten(); safe.size(0) > 0)
-    metrics["best_response"] = brief_nash_check(arena, starts.index_select(0, safe));
-  add_nash_check(metrics, arena, tests);
+    metrics["best_response"] = brief_nash_check(evaluator, starts.index_select(0, safe));
+  add_nash_check(metrics, evaluator, tests);
 
-  const Record& chosen = asked.records.at(arena.settings.controller);
+  const Record& chosen = asked.records.at(evaluator.settings.controller);
   const Totals guarded = chosen.totals.guarding(conditions.seat());
   return {metrics,  scored.numbers, chosen.played, guarded, guarded.collided() & asked.is_avoidable,
           predicted};

@@ -123,7 +123,7 @@ Json summarise_validation(const TrainingLog& log) {
   Json summary;
   for (const LogRow& row : log) {
     const auto cost =
-        std::ranges::find(row.figures, "validation_cost", &Figures::value_type::first);
+        std::ranges::find(row.figures, "validation_cost", &NamedNumbers::value_type::first);
     if (cost == row.figures.end() || row.stage == "cycle_undone") continue;
     summary["final_cost"] = cost->second;
     if (cost->second < summary.value("best_cost", HUGE_VAL))

@@ -15,8 +15,8 @@ namespace emp {
 namespace {
 
 constexpr int iterations = 60;
-constexpr int iterations_a_reaction_slope = 15;
-constexpr int64_t starts_a_descent = 128;
+constexpr int iterations_per_reaction_slope = 15;
+constexpr int64_t starts_per_descent = 128;
 
 /// One player's cost as a function of its controls, measured in shares of their ranges: [K, N, u].
 class Objective {
@@ -41,7 +41,7 @@ class Objective {
 
   Sample sample(const Tensor& point, bool renews_reaction) {
     const FeedbackLaw script = recorded_controls(lowest_ + point * widths_, played_.grid);
-    const Seats seats =
+    const PlayerControllers seats =
         reaction_ != nullptr ? seat_among(script, player_, *reaction_) : self_play(script);
     const Trajectories play = simulate(game_, seats, played_.states[0], played_.grid);
     const OutcomeTensors periods =
@@ -105,7 +105,7 @@ Tensor inner_product(const Tensor& a, const Tensor& b) {
 Tensor savings(const Game& game, const Trajectories& played, const Tensor& costs,
                const Controller* reaction) {
   const Tensor best = costs.clone();
-  for (const Tensor& rows : at::arange(played.size()).split(starts_a_descent)) {
+  for (const Tensor& rows : at::arange(played.size()).split(starts_per_descent)) {
     for_each_part(best, game.info().players, [&](int64_t player) {
       best[player].index_copy_(
           0, rows,
@@ -147,7 +147,7 @@ Tensor best_response_costs(const Game& game, const Trajectories& played, int pla
   for (int iteration = 1; iteration <= iterations; ++iteration) {
     const Tensor step = (point - lengths * gradient).clamp(0, 1) - point;
     const Objective::Sample next =
-        objective.sample(point + step, iteration % iterations_a_reaction_slope == 0);
+        objective.sample(point + step, iteration % iterations_per_reaction_slope == 0);
     const Tensor ceiling =
         at::stack(at::TensorList(history).slice(history.size() - std::min(history.size(), memory)))
             .amax(0);
@@ -171,39 +171,40 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
   return (savings(game, played, costs, reaction) / costs.abs().clamp_min(1e-12));
 }
 
-Json brief_nash_check(const Arena& arena, const Tensor& starts) {
+Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts) {
   constexpr int64_t max_starts = 24;
-  const GameInfo& info = arena.game.info();
-  const TimeGrid grid = TimeGrid::covering(info.horizon, arena.settings.control_period,
-                                           4 * arena.settings.integration_step);
-  const Trajectories played = simulate(arena.game, self_play(*arena.policy.start_plays()),
+  const GameInfo& info = evaluator.game.info();
+  const TimeGrid grid = TimeGrid::covering(info.horizon, evaluator.settings.control_period,
+                                           4 * evaluator.settings.integration_step);
+  const Trajectories played = simulate(evaluator.game, self_play(*evaluator.policy.start_plays()),
                                        starts.slice(0, 0, max_starts), grid);
-  const Tensor costs = totals(arena.game, played).costs;
+  const Tensor costs = totals(evaluator.game, played).costs;
   // A constant in the costs must not hide a gain, and costs that cancel must not inflate one.
   const double size = std::clamp(average(costs.abs()), info.units.cost / 10, 100 * info.units.cost);
   return {{"starts", played.size()},
-          {"gain", average(savings(arena.game, played, costs, nullptr)) / size}};
+          {"gain", average(savings(evaluator.game, played, costs, nullptr)) / size}};
 }
 
-Json nash_check(const Arena& arena, const Tensor& starts, const Tensor& true_controls) {
+Json nash_check(const Evaluator& evaluator, const Tensor& starts, const Tensor& true_controls) {
   Progress progress("Nash check", true_controls.defined() ? 4 : 3);
   const auto gains = [&](const Trajectories& played, const Controller* reaction) {
-    Json summary = summarise(best_response_gains(arena.game, played, reaction));
+    Json summary = summarise(best_response_gains(evaluator.game, played, reaction));
     progress.advance();
     return summary;
   };
   Json result{{"starts", starts.size(0)}};
   for (const ControllerKind kind : controller_kinds) {
-    const Trajectories played = arena.play(kind, starts, {}, true).played;
+    const Trajectories played = evaluator.play(kind, starts, {}, true).played;
     result["against_recorded_controls"][name_of(kind)] = gains(played, nullptr);
     // The look-ahead's search has no slope to descend on, so the law that reacts is the network's.
     if (kind == ControllerKind::network)
-      result["against_feedback"][name_of(kind)] = gains(played, &arena.policy);
+      result["against_feedback"][name_of(kind)] = gains(played, &evaluator.policy);
   }
   if (true_controls.defined()) {
-    result["against_recorded_controls"]["ground_truth"] = gains(
-        play_samples(arena.game, arena.settings.grid(arena.game.info()), starts, true_controls),
-        nullptr);
+    result["against_recorded_controls"]["ground_truth"] =
+        gains(play_samples(evaluator.game, evaluator.settings.grid(evaluator.game.info()), starts,
+                           true_controls),
+              nullptr);
   }
   return result;
 }

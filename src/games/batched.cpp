@@ -22,11 +22,11 @@ void ask(const Game& game, const Tensor& states, const MakeQuery& make_query) {
 }  // namespace
 
 Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
-                        const Tensor& danger, double threshold) {
+                        const Tensor& safety_jets, double threshold) {
   Tensor controls = empty_as(at.values, {at.size(), game.info().num_controls()});
   ask(game, at.values, [&]<class T>(T) {
     return OptimalControls<T>{points_of<T>(at), player_rows_of<const T>(costates),
-                              player_rows_of<const T>(danger), static_cast<T>(threshold),
+                              player_rows_of<const T>(safety_jets), static_cast<T>(threshold),
                               rows_of<T>(controls)};
   });
   return controls;
@@ -78,15 +78,16 @@ Tensor terminal_costs(const Game& game, const Tensor& states) {
   return jets;
 }
 
-void advance(const Game& game, const States& at, const Tensor& controls, const Hold& hold,
-             const Tensor& next_states) {
+void advance(const Game& game, const States& at, const Tensor& controls,
+             const ControlPeriod& control_period, const Tensor& next_states) {
   ask(game, at.values, [&]<class T>(T) {
-    return Advance<T>{points_of<T>(at), rows_of<const T>(controls), hold, rows_of<T>(next_states)};
+    return Advance<T>{points_of<T>(at), rows_of<const T>(controls), control_period,
+                      rows_of<T>(next_states)};
   });
 }
 
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
-                        const Hold& hold, Derivatives derivatives) {
+                        const ControlPeriod& control_period, Derivatives derivatives) {
   const GameInfo& info = game.info();
   OutcomeTensors result;
   result.values = empty_as(at.values, {at.size(), info.outcome_size()});
@@ -95,18 +96,19 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
     result.jacobians = empty_as(at.values, {at.size(), info.outcome_layout().size() * directions});
   }
   ask(game, at.values, [&]<class T>(T) {
-    return Outcomes<T>{points_of<T>(at), rows_of<const T>(controls), hold,
+    return Outcomes<T>{points_of<T>(at), rows_of<const T>(controls), control_period,
                        derivatives,      rows_of<T>(result.values),  rows_of<T>(result.jacobians)};
   });
   return result;
 }
 
-Tensor least_gaps(const Game& game, const States& at, const Tensor& controls, const Hold& hold) {
+Tensor least_gaps(const Game& game, const States& at, const Tensor& controls,
+                  const ControlPeriod& control_period) {
   Tensor least =
       empty_as(at.values, {game.info().players, at.size(), game.info().num_constraints()});
   if (least.numel() == 0) return least;
   ask(game, at.values, [&]<class T>(T) {
-    return LeastGaps<T>{points_of<T>(at), rows_of<const T>(controls), hold,
+    return LeastGaps<T>{points_of<T>(at), rows_of<const T>(controls), control_period,
                         player_rows_of<T>(least)};
   });
   return least;
@@ -118,10 +120,10 @@ Tensor gaps(const Game& game, const States& at) {
 }
 
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
-                            const Hold& hold) {
+                            const ControlPeriod& control_period) {
   const int64_t each = choices.size(1);
   const States repeated{at.times.repeat_interleave(each), at.values.repeat_interleave(each, 0)};
-  return least_gaps(game, repeated, choices.flatten(0, 1).contiguous(), hold)
+  return least_gaps(game, repeated, choices.flatten(0, 1).contiguous(), control_period)
       .amin(2)
       .unflatten(1, {at.size(), each});
 }

@@ -20,11 +20,11 @@ Finding check_derivatives(const Game& game) {
                                 1);
 
   // What a short period gives, and then the terminal costs: values [N, results] and slopes by z.
-  const Hold hold{info.horizon / 100};
+  const ControlPeriod control_period{info.horizon / 100};
 
   const auto evaluate = [&](const Tensor& z) {
-    const OutcomeTensors period = outcomes(game, {times, z.narrow(1, 0, n)}, z.slice(1, n), hold,
-                                           Derivatives::by_states_and_controls);
+    const OutcomeTensors period = outcomes(game, {times, z.narrow(1, 0, n)}, z.slice(1, n),
+                                           control_period, Derivatives::by_states_and_controls);
     const Tensor ends = terminal_costs(game, z.narrow(1, 0, n)).transpose(0, 1);
     const Tensor end_slopes = at::cat(
         {ends.slice(2, jet::gradient), ends.new_zeros({count, info.players, info.num_controls()})},

@@ -30,22 +30,22 @@ double round_to(double size, std::initializer_list<int> leads) {
 }
 
 /// Of plays whose controls are constant in each phase. Costs are summed over the players.
-struct Plays {
+struct PhasedPlays {
   Tensor running_costs;  ///< [N]
   Tensor costs;
   Tensor least_gaps;  ///< [N, constraints]
 
   /// `controls` is [N, phases, u].
-  Plays(const Game& game, Tensor states, const Tensor& controls) {
+  PhasedPlays(const Game& game, Tensor states, const Tensor& controls) {
     const OutcomeLayout layout = game.info().outcome_layout();
-    const Hold hold{game.info().horizon / phases, substeps};
+    const ControlPeriod control_period{game.info().horizon / phases, substeps};
     std::vector<Tensor> results;
     std::vector<Tensor> phase_gaps;
     for (int phase = 0; phase < phases; ++phase) {
-      const States at{states.new_full(states.size(0), phase * hold.duration), states};
+      const States at{states.new_full(states.size(0), phase * control_period.duration), states};
       results.push_back(
-          outcomes(game, at, controls.select(1, phase), hold, Derivatives::none).values);
-      phase_gaps.push_back(emp::least_gaps(game, at, controls.select(1, phase), hold));
+          outcomes(game, at, controls.select(1, phase), control_period, Derivatives::none).values);
+      phase_gaps.push_back(emp::least_gaps(game, at, controls.select(1, phase), control_period));
       states = results.back().narrow(1, 0, layout.states);
     }
     const Tensor all = at::stack(results);
@@ -70,7 +70,7 @@ Tensor search(const Game& game, const Tensor& starts, Tensor means) {
   Tensor spreads = (upper - lower) / 6;
   for (const Tensor& draws : noise.unbind()) {
     const Tensor controls = (means + spreads * at::cat({draws, -draws})).clamp(lower, upper);
-    const Plays plays(game, starts.repeat({samples, 1}), controls.flatten(0, 1));
+    const PhasedPlays plays(game, starts.repeat({samples, 1}), controls.flatten(0, 1));
     const Tensor by_cost = plays.costs.view({samples, -1}).argsort(int64_t{0});
     const Tensor violations =
         (-plays.least_gaps).relu().sum(1).view({samples, -1}).gather(0, by_cost);
@@ -92,7 +92,7 @@ double pace_in(const Game& game, const Box& box) {
       sample_box({{0}, {info.horizon}}, RandomStream(Purpose::checks, 1), points).flatten(),
       states};
   const Tensor idle = idle_controls(game, at);
-  const Hold instant{1e-6 * info.horizon};
+  const ControlPeriod instant{1e-6 * info.horizon};
   const OutcomeTensors next = outcomes(game, at, idle, instant, Derivatives::by_states);
   const int size = info.num_states();
 
@@ -117,7 +117,7 @@ Units measure_units(const Game& game) {
   const Tensor starts = sample_box(info.starts, RandomStream(Purpose::checks), num_starts);
   const States first{starts.new_zeros(num_starts), starts};
   const Tensor idle = idle_controls(game, first).unsqueeze(1).repeat({1, phases, 1});
-  const Plays good(game, starts, search(game, starts, idle));
+  const PhasedPlays good(game, starts, search(game, starts, idle));
 
   // A terminal cost may hold any constant, so only its spread counts.
   const Tensor size =

@@ -16,10 +16,10 @@ double ramp(int step, int length) { return step < length ? static_cast<double>(s
 
 }  // namespace
 
-Clock::Clock(const at::TensorOptions& options)
+ScheduleClock::ScheduleClock(const at::TensorOptions& options)
     : now_(at::ones({1, num_values}, options)), steps_(at::zeros(2, options.dtype(at::kLong))) {}
 
-void Clock::start(const Schedule& schedule) {
+void ScheduleClock::start(const Schedule& schedule) {
   std::vector<double> table;
   for (int step = 0; step <= schedule.steps; ++step) {
     const double rate =
@@ -34,7 +34,7 @@ void Clock::start(const Schedule& schedule) {
   now_.copy_(table_[0]);
 }
 
-void Clock::tick(int steps) {
+void ScheduleClock::tick(int steps) {
   steps_.add_(steps);
   at::index_select_out(now_, table_, 0, step_in_stage());
 }

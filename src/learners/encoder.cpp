@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "emp/nets/pullback.hpp"
-#include "learners/tensor_frame.hpp"
+#include "learners/tensor_scaling.hpp"
 #include "learners/value_network_kernels.hpp"
 
 namespace emp {
@@ -45,30 +45,30 @@ Encoder::Encoder(const GameInfo& info, const at::TensorOptions& options,
       shared_states_(info.is_symmetric ? info.num_states() / info.players : 0) {}
 
 Tensor Encoder::operator()(const States& at) const {
-  return TensorFrame{at, *this}.encode().view({players(), at.size(), inputs()});
+  return TensorScaling{at, *this}.encode().view({players(), at.size(), inputs()});
 }
 
-void TensorFrame::run(FramePass pass, const Tensor& source, const Tensor& target) const {
+void TensorScaling::run(ScalingPass pass, const Tensor& source, const Tensor& target) const {
   const Tensor& features = encoder.features_;
   with_scalar_of(features, [&]<class T> {
-    const Frame<T> frame{.players = encoder.players(),
-                         .points = at.size(),
-                         .at = {rows_of<const T>(at.times), rows_of<const T>(at.values)},
-                         .inputs = static_cast<int>(encoder.inputs()),
-                         .features = player_rows_of<const T>(features),
-                         .scale = static_cast<T>(scale),
-                         .scale_rate = static_cast<T>(scale_rate),
-                         .shared_states = encoder.shared_states_};
+    const Scaling<T> scaling{.players = encoder.players(),
+                             .points = at.size(),
+                             .at = {rows_of<const T>(at.times), rows_of<const T>(at.values)},
+                             .inputs = static_cast<int>(encoder.inputs()),
+                             .features = player_rows_of<const T>(features),
+                             .scale = static_cast<T>(scale),
+                             .scale_rate = static_cast<T>(scale_rate),
+                             .shared_states = encoder.shared_states_};
     const auto flat = [](const Tensor& x) {
       return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
     };
     const Rows<T> in = flat(source);
-    emp::run(launch_on(features, encoder.players() * at.size()), frame, pass,
+    emp::run(launch_on(features, encoder.players() * at.size()), scaling, pass,
              Rows<const T>{in.data, in.stride}, flat(target));
   });
 }
 
-Tensor TensorFrame::encode() const {
+Tensor TensorScaling::encode() const {
   TORCH_CHECK(
       !is_tracked(at.values) && !is_tracked(at.times),
       "a value network's derivatives by time and state are in its jets, and not in autograd");
@@ -77,18 +77,18 @@ Tensor TensorFrame::encode() const {
               "expected one time and ", encoder.columns_, " states a row, on ",
               encoder.features_.device());
   Tensor encoded = empty_as(encoder.features_, {encoder.players() * at.size(), encoder.inputs()});
-  run(FramePass::encode, {}, encoded);
+  run(ScalingPass::encode, {}, encoded);
   return encoded;
 }
 
-Tensor TensorFrame::zero_jets() const {
+Tensor TensorScaling::zero_jets() const {
   return empty_as(encoder.features_,
                   {encoder.players(), at.size(), jet::gradient + at.values.size(1)})
       .zero_();
 }
 
-Tensor TensorFrame::add_jets(const Tensor& network_jets, Tensor base) const {
-  run(FramePass::add_jets, network_jets, base);
+Tensor TensorScaling::add_jets(const Tensor& network_jets, Tensor base) const {
+  run(ScalingPass::add_jets, network_jets, base);
   if (is_tracked(network_jets)) {
     attach_pullback(base, network_jets,
                     [self = *this](const Tensor& by_jets) { return self.pull_back(by_jets); });
@@ -96,10 +96,10 @@ Tensor TensorFrame::add_jets(const Tensor& network_jets, Tensor base) const {
   return base;
 }
 
-Tensor TensorFrame::pull_back(const Tensor& by_jets) const {
+Tensor TensorScaling::pull_back(const Tensor& by_jets) const {
   Tensor by_network_jets =
       empty_as(encoder.features_, {encoder.players() * at.size(), 1 + encoder.inputs()});
-  run(FramePass::pull_back, by_jets, by_network_jets);
+  run(ScalingPass::pull_back, by_jets, by_network_jets);
   if (is_tracked(by_jets)) {
     attach_pullback(by_network_jets, by_jets,
                     [self = *this](const Tensor& x) { return self.add_jets(x, self.zero_jets()); });

@@ -29,7 +29,7 @@ constexpr std::string_view data_prefix = "data.";
 /// from then on as one CUDA graph.
 class Repeated {
  public:
-  Repeated(const Stage& stage, std::function<void()> work, bool is_captured)
+  Repeated(const TrainingStage& stage, std::function<void()> work, bool is_captured)
       : stage_(stage), work_(std::move(work)), is_captured_(is_captured) {}
 
   void operator()() {
@@ -52,16 +52,16 @@ class Repeated {
     }
   }
 
-  const Stage& stage_;
+  const TrainingStage& stage_;
   std::function<void()> work_;
   bool is_captured_;
   int calls_ = 0;
 };
 
 /// The optimiser's step on a stage's losses, and the history of those losses.
-class Descent {
+class GradientDescent {
  public:
-  Descent(const Stage& stage, const TrainerOptions& options, Clock& clock)
+  GradientDescent(const TrainingStage& stage, const TrainerOptions& options, ScheduleClock& clock)
       : stage_(stage),
         reduction_(options.reduction),
         clock_(clock),
@@ -87,16 +87,18 @@ class Descent {
   }
 
   void step() {
-    const Shares shares = stage_.shares ? stage_.shares(data_)
-                                        : Shares{[batch = stage_.batch(data_)] { return batch; }};
-    if (!weights_.defined()) count_rows(shares);
-    std::vector<Slope> slopes(shares.size());
-    for_each_part(history_, std::ssize(shares), [&](int64_t i) { slopes[i] = slope(shares[i]()); });
-    Slope& whole = slopes.front();
-    for (const Slope& share : slopes | std::views::drop(1)) {
-      whole.totals.add_(share.totals);
+    const Minibatches minibatches =
+        stage_.minibatches ? stage_.minibatches(data_)
+                           : Minibatches{[batch = stage_.batch(data_)] { return batch; }};
+    if (!weights_.defined()) count_rows(minibatches);
+    std::vector<LossGradient> parts(minibatches.size());
+    for_each_part(history_, std::ssize(minibatches),
+                  [&](int64_t i) { parts[i] = loss_gradient(minibatches[i]()); });
+    LossGradient& whole = parts.front();
+    for (const LossGradient& minibatch : parts | std::views::drop(1)) {
+      whole.totals.add_(minibatch.totals);
       for (std::size_t i = 0; i < whole.gradients.size(); ++i)
-        whole.gradients[i].add_(share.gradients[i]);
+        whole.gradients[i].add_(minibatch.gradients[i]);
     }
     optimiser_.step(whole.gradients, learning_rate_);
     history_.index_copy_(0, clock_.step_in_stage(), whole.totals.unsqueeze(0));
@@ -149,10 +151,10 @@ class Descent {
   }
 
   /// Each loss over steps [begin, end): its mean error, and what it adds to the objective.
-  Figures figures(int begin, int end) const {
+  NamedNumbers figures(int begin, int end) const {
     const Tensor sums = history_.slice(0, begin, end).cpu().mean(0);
     const Tensor weights = row_weights();
-    Figures result;
+    NamedNumbers result;
     for (int64_t i = 0; i < sums.size(0); ++i) {
       const auto sum = sums[i].item<double>();
       result.emplace_back(stage_.losses[i].name, sum / rows_[i]);
@@ -162,12 +164,12 @@ class Descent {
   }
 
  private:
-  struct Slope {
+  struct LossGradient {
     Tensor totals;                  ///< Each loss, summed over the rows.
     std::vector<Tensor> gradients;  ///< Of the objective.
   };
 
-  Slope slope(const Batch& batch) const {
+  LossGradient loss_gradient(const Batch& batch) const {
     std::vector<Tensor> sums;
     sums.reserve(stage_.losses.size());
     for (const LossTerm& term : stage_.losses) sums.push_back(term.errors(batch).sum());
@@ -181,10 +183,10 @@ class Descent {
     return {totals.detach(), std::move(gradients)};
   }
 
-  void count_rows(const Shares& shares) {
+  void count_rows(const Minibatches& minibatches) {
     rows_.resize(stage_.losses.size());
-    for (const auto& share : shares) {
-      const Batch batch = share();
+    for (const auto& minibatch : minibatches) {
+      const Batch batch = minibatch();
       for (std::size_t i = 0; i < rows_.size(); ++i) {
         const Tensor errors = stage_.losses[i].errors(batch);
         rows_[i] += static_cast<double>(errors.size(0) * errors.size(1));
@@ -209,9 +211,9 @@ class Descent {
                     subject, step, stage_.name));
   }
 
-  const Stage& stage_;
+  const TrainingStage& stage_;
   Reduction reduction_;
-  Clock& clock_;
+  ScheduleClock& clock_;
   Tensor learning_rate_;
   Optimiser optimiser_;
   Batch data_;
@@ -229,7 +231,7 @@ Trainer::Trainer(const TrainerOptions& options, const at::TensorOptions& tensors
       progress_("training", total_steps),
       checkpoint_(checkpoint) {}
 
-void Trainer::run(const Stage& stage) {
+void Trainer::run(const TrainingStage& stage) {
   if (stage.schedule.steps == 0) return;
   if (!clock_.step().is_cpu()) {
     the_gpu().on_side_stream([&] { run_steps(stage); });
@@ -241,10 +243,10 @@ void Trainer::run(const Stage& stage) {
   run_steps(stage);
 }
 
-void Trainer::run_steps(const Stage& stage) {
+void Trainer::run_steps(const TrainingStage& stage) {
   const int steps = stage.schedule.steps;
   clock_.start(stage.schedule);
-  Descent descent(stage, options_, clock_);
+  GradientDescent descent(stage, options_, clock_);
   const bool is_captured = options_.cuda_graphs && !clock_.step().is_cpu();
   Repeated refresh(stage, [&] { descent.refresh(); }, is_captured);
   Repeated step(stage, [&] { descent.step(); }, is_captured);
@@ -277,7 +279,7 @@ void Trainer::run_steps(const Stage& stage) {
     progress_.advance(1, stage.name);
     if (done == logged() || done == steps) {
       check();
-      Figures figures = descent.figures(unlogged, done);
+      NamedNumbers figures = descent.figures(unlogged, done);
       if (stage.validate) std::ranges::move(stage.validate(), std::back_inserter(figures));
       record(stage.name, std::move(figures));
     } else if (done % steps_between_checks == 0) {
@@ -288,7 +290,7 @@ void Trainer::run_steps(const Stage& stage) {
   keep();
 }
 
-void Trainer::record(const std::string& stage, Figures figures) {
+void Trainer::record(const std::string& stage, NamedNumbers figures) {
   if (log_rows_++ < std::ssize(checkpoint_.log)) return;
   checkpoint_.log.push_back({stage, step_, checkpoint_.seconds(), std::move(figures)});
 }

@@ -19,7 +19,7 @@ std::string to_csv(const TrainingLog& log) {
   for (const LogRow& row : log) {
     csv += fmt::format("\n{},{},{:.3f}", row.stage, row.step, row.seconds);
     for (const std::string& column : columns) {
-      const auto cell = std::ranges::find(row.figures, column, &Figures::value_type::first);
+      const auto cell = std::ranges::find(row.figures, column, &NamedNumbers::value_type::first);
       csv += cell == row.figures.end() ? "," : fmt::format(",{:.6g}", cell->second);
     }
   }

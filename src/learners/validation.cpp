@@ -11,12 +11,12 @@ SelfPlay::SelfPlay(const Game& game, const Controller& controller, const Tensor&
   cost = result.costs.sum(0).mean().item<double>();
 }
 
-Figures SelfPlay::figures() const {
+NamedNumbers SelfPlay::figures() const {
   return {{"validation_collisions", static_cast<double>(collisions)}, {"validation_cost", cost}};
 }
 
-Figures validate(const Game& game, const Policy& policy, const TimeGrid& grid,
-                 const at::TensorOptions& options) {
+NamedNumbers validate(const Game& game, const Policy& policy, const TimeGrid& grid,
+                      const at::TensorOptions& options) {
   const Tensor starts = sample_box(game.info().starts, RandomStream(Purpose::validation), 512);
   return SelfPlay(game, *policy.start_plays(), starts.to(options), grid).figures();
 }

@@ -4,7 +4,7 @@
 
 #include <ATen/ops/cat.h>
 
-#include "learners/tensor_frame.hpp"
+#include "learners/tensor_scaling.hpp"
 
 namespace emp {
 
@@ -32,13 +32,13 @@ ValueNetwork::ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Bac
 }
 
 Tensor ValueNetwork::jets(const States& at, Tensor at_horizon) const {
-  const TensorFrame frame{at, encoder_, form_.scale,
-                          form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0};
-  const Tensor inputs = frame.encode();
+  const TensorScaling scaling{at, encoder_, form_.scale,
+                              form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0};
+  const Tensor inputs = scaling.encode();
   const Tensor network_jets = own_jets(networks_, inputs);
-  if (!form_.meets_terminal_cost) return frame.add_jets(network_jets, frame.zero_jets());
-  return frame.add_jets(network_jets, at_horizon.defined() ? std::move(at_horizon)
-                                                           : terminal_costs(*game_, at.values));
+  if (!form_.meets_terminal_cost) return scaling.add_jets(network_jets, scaling.zero_jets());
+  return scaling.add_jets(network_jets, at_horizon.defined() ? std::move(at_horizon)
+                                                             : terminal_costs(*game_, at.values));
 }
 
 NamedTensors ValueNetwork::weights(const std::string& name) const {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "emp/core/rows.hpp"
-#include "emp/learners/frame.hpp"
+#include "emp/learners/scaling.hpp"
 
 namespace emp {
 
 template <class T>
-void run(const Launch& launch, const Frame<T>& frame, FramePass pass, Rows<const T> source,
+void run(const Launch& launch, const Scaling<T>& scaling, ScalingPass pass, Rows<const T> source,
          Rows<T> target);
 
 }  // namespace emp

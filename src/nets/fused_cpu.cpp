@@ -58,7 +58,7 @@ namespace {
 int64_t num_tiles(int64_t rows) { return (rows + tile_rows - 1) / tile_rows; }
 
 /// The fewest tiles that outweigh moving the weights and the rows to another core.
-int64_t tiles_a_thread(const MlpShape& shape) { return 1 + 30'000 / shape.num_parameters(); }
+int64_t tiles_per_thread(const MlpShape& shape) { return 1 + 30'000 / shape.num_parameters(); }
 
 template <class T>
 void dispatch_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
@@ -78,14 +78,14 @@ int num_chunks(int64_t rows) {
 template <class T>
 void forward(const Pass<T>& pass, T* jets) {
   parallel_ranges(
-      num_tiles(pass.rows), tiles_a_thread(pass.shape),
+      num_tiles(pass.rows), tiles_per_thread(pass.shape),
       [&](int64_t begin, int64_t end) { dispatch_tiles<T>(pass, begin, end, nullptr, jets); });
 }
 
 template <class T>
 void backward(const Pass<T>& pass, const T* cotangents, const PartialSums<T>& partial) {
   const int64_t tiles = num_tiles(pass.rows);
-  const int64_t grain = tiles < 2 * tiles_a_thread(pass.shape) ? partial.chunks : 1;
+  const int64_t grain = tiles < 2 * tiles_per_thread(pass.shape) ? partial.chunks : 1;
   parallel_ranges(partial.chunks, grain, [&](int64_t begin, int64_t end) {
     for (int64_t chunk = begin; chunk < end; ++chunk) {
       std::fill_n(partial.gradients[chunk], pass.shape.num_parameters(), T(0));

@@ -80,7 +80,7 @@ std::optional<std::string> ComparedRun::fact(const std::string& key) const {
 }
 
 double ComparedRun::figure(const std::string& name) const {
-  const auto found = std::ranges::find(figures, name, &Figures::value_type::first);
+  const auto found = std::ranges::find(figures, name, &NamedNumbers::value_type::first);
   return found == figures.end() ? NAN : found->second;
 }
 

@@ -22,7 +22,7 @@ struct ComparedRun {
   std::filesystem::path folder;
   /// Every setting by its dotted key, and what else decided the results, such as `opponent`.
   std::map<std::string, std::string> facts;
-  Figures figures;         ///< Every number in the metrics, by its dotted name.
+  NamedNumbers figures;    ///< Every number in the metrics, by its dotted name.
   std::size_t starts = 0;  ///< A hash of the starts that were scored, where the folder has them.
   std::string status;      ///< The verdict's. It is empty in a folder from before there were any.
   std::string reasons;

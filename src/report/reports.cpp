@@ -62,9 +62,9 @@ const char* meaning_of(ControllerKind kind) {
 
 }  // namespace
 
-Page report_run(const Summary& results, const TrainingLog& log, const Arena& arena,
+Page report_run(const Summary& results, const TrainingLog& log, const Evaluator& evaluator,
                 const TestSet& tests, const Evaluation& evaluation) {
-  const GameInfo& info = arena.game.info();
+  const GameInfo& info = evaluator.game.info();
   const Trajectories& played = evaluation.played;
   const Tensor& rows = evaluation.numbers;
   const auto truth_of = [&](int64_t start) {
@@ -79,14 +79,15 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
   page.add_paragraph(
       fmt::format("A play is one simulation of the game, from a start to the horizon. These are "
                   "played by {}.{}",
-                  meaning_of(arena.settings.controller), meaning_of_truth));
+                  meaning_of(evaluator.settings.controller), meaning_of_truth));
   const bool has_gaps = info.num_constraints() > 0;
   const Tensor least_gaps = evaluation.totals.least_gap();
   const Tensor badness = has_gaps ? -least_gaps : evaluation.totals.costs.sum(0);
   const Tensor worst_first = badness.argsort(int64_t{0}, /*descending=*/true);
   const Trajectories closest = played.select(worst_first.slice(0, 0, max_gap_lines));
-  const Tensor gaps =
-      period_gaps(arena.game, closest).slice(0, 0, evaluation.totals.least_gaps.size(0)).amin(0);
+  const Tensor gaps = period_gaps(evaluator.game, closest)
+                          .slice(0, 0, evaluation.totals.least_gaps.size(0))
+                          .amin(0);
   add_gaps(page, info, played.times.select(1, 0).slice(0, 1), gaps.transpose(0, 1),
            least_gaps.index_select(0, worst_first));
   std::vector<Track> tracks;
@@ -100,12 +101,12 @@ Page report_run(const Summary& results, const TrainingLog& log, const Arena& are
   const auto worst = worst_first[0].item<int64_t>();
   page.add_heading(fmt::format("Replay of the {} play, from start {}",
                                has_gaps ? "closest" : "costliest", rows[worst].item<int64_t>()));
-  add_replay(page, arena.game, track_of(played, worst), truth_of(worst),
+  add_replay(page, evaluator.game, track_of(played, worst), truth_of(worst),
              least_gaps[worst].item<double>());
   add_slices(page, info, "These are the network's predictions, and may be wrong.",
              [&](const Tensor& states) {
                const auto [costs, constraints] =
-                   arena.policy.predict({states.new_zeros(states.size(0)), states});
+                   evaluator.policy.predict({states.new_zeros(states.size(0)), states});
                return SliceValues{costs, constraints};
              });
   add_log(page, log);

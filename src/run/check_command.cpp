@@ -150,18 +150,18 @@ std::vector<Finding> check(const zero_sum::Experiment& experiment) {
 
 }  // namespace
 
-Reply check_config(const CommandOptions& options) {
+CommandResult check_config(const CommandOptions& options) {
   use_threads(options.threads);
   const Config config = read_config(options);
-  Reply reply;
+  CommandResult outcome;
   for (const Finding& finding : is_zero_sum(config) ? check(zero_sum::Experiment::from(config))
                                                     : check(Experiment::unchecked(config))) {
     constexpr std::array marks{"ok", "advice", "FAULT"};
-    reply.text += fmt::format("{:<8}{}: {}.\n", marks.at(static_cast<std::size_t>(finding.level)),
-                              finding.check, finding.text);
-    if (finding.level == Level::fault) reply.status = bad_input;
+    outcome.text += fmt::format("{:<8}{}: {}.\n", marks.at(static_cast<std::size_t>(finding.level)),
+                                finding.check, finding.text);
+    if (finding.level == Level::fault) outcome.status = bad_input;
   }
-  return reply;
+  return outcome;
 }
 
 }  // namespace emp

@@ -63,7 +63,7 @@ TrainingFolder open_training_folder(const CommandOptions& options, const RunChoi
   return {options.out, fs::path("runs") / name, options.resume, choices.yaml, app};
 }
 
-Reply already_finished(const TrainingFolder& folder, const Verdict& verdict) {
+CommandResult already_finished(const TrainingFolder& folder, const Verdict& verdict) {
   if (fs::exists(folder.model())) check_game_of_model(folder.model());
   folder.tidy();
   const std::string note = folder.path().string() + " is finished, so there is nothing to do.";
@@ -104,7 +104,7 @@ Json describe_run(const std::string& game, const RunChoices& choices, c10::Devic
           {"train_seconds", nullptr}};
 }
 
-Reply conclude(const Summary& summary, Json metrics, const fs::path& folder) {
+CommandResult conclude(const Summary& summary, Json metrics, const fs::path& folder) {
   metrics["verdict"] = summary.verdict.to_json();
   write_json(folder / "metrics.json", metrics);
   return {fmt::format("{}\nResults are in {}\n", summary.text(), folder.string()),

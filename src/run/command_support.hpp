@@ -21,7 +21,7 @@ Config read_config(const CommandOptions& options);
 TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices,
                                     const std::string& app);
 /// Repeats the run's verdict and exit status. Throws InputError if its game has changed.
-Reply already_finished(const TrainingFolder& folder, const Verdict& verdict);
+CommandResult already_finished(const TrainingFolder& folder, const Verdict& verdict);
 
 /// Runs `train` on the folder's checkpoint, and writes `log.csv` whether or not it succeeds.
 /// Returns the log, and adds the time to `metrics`. Throws InputError if the game has changed since
@@ -33,7 +33,7 @@ TrainingLog train_in(const TrainingFolder& folder, const RunChoices& choices, Js
 Json describe_run(const std::string& game, const RunChoices& choices, c10::Device device);
 
 /// Writes `metrics.json` with the verdict, as the folder's last file, and gives what to print.
-Reply conclude(const Summary& summary, Json metrics, const std::filesystem::path& folder);
+CommandResult conclude(const Summary& summary, Json metrics, const std::filesystem::path& folder);
 
 /// What `conclude` wrote there. It is `ok` if the folder has none. Each reason has the status of
 /// the whole.

@@ -39,7 +39,7 @@ std::string comparison_csv(const Comparison& comparison) {
 
 }  // namespace
 
-Reply compare_runs(const CommandOptions& options) {
+CommandResult compare_runs(const CommandOptions& options) {
   const Comparison comparison(options.runs, options.by);
   const Summary summary = summarise(comparison);
   const std::filesystem::path folder = claim_output_folder(

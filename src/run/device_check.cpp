@@ -146,7 +146,7 @@ class GameProber : public Prober {
 
   void probe_queries(const States& at, const std::string& where) {
     const Tensor controls = draw(info_.controls, at.size());
-    const Hold hold{info_.horizon / 60, 3};
+    const ControlPeriod control_period{info_.horizon / 60, 3};
     const RateTensors now = rates(*game_, at, controls);
     results["dynamics" + where] = now.dynamics;
     results["running costs" + where] = now.running_costs.t();
@@ -157,13 +157,13 @@ class GameProber : public Prober {
         optimal_controls(*game_, at, noise({info_.players, at.size(), info_.num_states()}),
                          noise({info_.players, at.size(), jet::gradient + info_.num_states()}));
     const Tensor next = results["next states" + where] = empty_as(at.values, at.values.sizes());
-    advance(*game_, at, controls, hold, next);
+    advance(*game_, at, controls, control_period, next);
     results["period outcomes" + where] =
-        outcomes(*game_, at, controls, hold, Derivatives::none).values;
+        outcomes(*game_, at, controls, control_period, Derivatives::none).values;
     if (info_.num_constraints() > 0)
-      results["least gaps" + where] = least_gaps(*game_, at, controls, hold);
+      results["least gaps" + where] = least_gaps(*game_, at, controls, control_period);
     results["period Jacobians" + where] =
-        outcomes(*game_, at, controls, hold, Derivatives::by_states).jacobians;
+        outcomes(*game_, at, controls, control_period, Derivatives::by_states).jacobians;
   }
 
   std::shared_ptr<const Game> game_;

@@ -8,14 +8,15 @@
 
 namespace emp {
 
-Reply evaluate_run(const CommandOptions& options) {
+CommandResult evaluate_run(const CommandOptions& options) {
   use_threads(options.threads);
   const Experiment experiment = read_experiment(read_config(options.run / "config.yaml", options));
   const GameInfo& info = experiment.game->info();
   const Tensor own_starts = options.starts.empty() ? Tensor() : read_starts(options.starts, info);
   const at::Device device = evaluation_device(options.device, experiment);
   const StoredRun run = StoredRun::load(options.run, experiment, device);
-  const Conditions conditions = read_conditions(options.opponent, experiment, own_starts, device);
+  const PlayConditions conditions =
+      read_conditions(options.opponent, experiment, own_starts, device);
 
   Json metrics = describe_run(info.name, experiment, device);
   if (const std::filesystem::path file = options.run / "metrics.json";

@@ -11,7 +11,7 @@
 namespace emp {
 namespace {
 
-constexpr double max_steps_a_trajectory = 1e6;
+constexpr double max_steps_per_trajectory = 1e6;
 constexpr double max_numbers_in_rollouts = 2e9;
 
 std::vector<std::string> method_names() { return {"emp", "epiml", "ehpinn", "eppo", "maddpg"}; }
@@ -22,9 +22,9 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   const EmpSettings& emp = experiment.emp;
   const auto check = [&](std::string_view key, double step, double trajectories) {
     const double steps = info.horizon / step;
-    if (steps > max_steps_a_trajectory) {
+    if (steps > max_steps_per_trajectory) {
       bind.refuse(key, fmt::format("cuts the horizon into {:.3g} steps, and the limit is {:.3g}",
-                                   steps, max_steps_a_trajectory));
+                                   steps, max_steps_per_trajectory));
     }
     if (const double numbers = steps * trajectories * info.outcome_size();
         numbers > max_numbers_in_rollouts) {

@@ -9,7 +9,7 @@ namespace emp {
 
 namespace fs = std::filesystem;
 
-Reply export_run(const CommandOptions& options) {
+CommandResult export_run(const CommandOptions& options) {
   const fs::path file = options.out.empty() ? options.run / "controller.hpp" : options.out;
   if (fs::exists(file))
     throw InputError(file.string() +

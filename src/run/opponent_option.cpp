@@ -20,22 +20,22 @@ struct OpponentRequest {
   at::Device device;
 };
 
-Conditions against_itself(const OpponentRequest& /*request*/) { return {}; }
+PlayConditions against_itself(const OpponentRequest& /*request*/) { return {}; }
 
-Conditions against_constant(const OpponentRequest& /*request*/) {
-  return {[](const Arena& arena, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
-    return std::make_unique<FeedbackLaw>(constant_opponent(arena.game));
+PlayConditions against_constant(const OpponentRequest& /*request*/) {
+  return {[](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+    return std::make_unique<FeedbackLaw>(constant_opponent(evaluator.game));
   }};
 }
 
-Conditions against_adversary(const OpponentRequest& /*request*/) {
-  return {[](const Arena& arena, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
-    return std::make_unique<FeedbackLaw>(
-        adversarial_opponent(arena.game, arena.policy, arena.settings.grid(arena.game.info())));
+PlayConditions against_adversary(const OpponentRequest& /*request*/) {
+  return {[](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+    return std::make_unique<FeedbackLaw>(adversarial_opponent(
+        evaluator.game, evaluator.policy, evaluator.settings.grid(evaluator.game.info())));
   }};
 }
 
-Conditions against_replay(const OpponentRequest& request) {
+PlayConditions against_replay(const OpponentRequest& request) {
   const GameInfo& info = request.experiment.game->info();
   const EvaluationSettings& settings = request.experiment.evaluation;
   const TimeGrid grid = settings.grid(info);
@@ -44,14 +44,14 @@ Conditions against_replay(const OpponentRequest& request) {
                   request.own_starts.defined() ? request.own_starts
                                                : settings.stream(info, settings.max_attempts()));
   return {.opponent =
-              [=](const Arena& /*arena*/, ControllerKind /*kind*/, const Tensor& numbers) {
+              [=](const Evaluator& /*evaluator*/, ControllerKind /*kind*/, const Tensor& numbers) {
                 return std::make_unique<FeedbackLaw>(
                     recorded_controls(replay.controls.index_select(1, numbers), grid));
               },
           .is_playable = replay.is_covered};
 }
 
-Conditions against_run(const OpponentRequest& request) {
+PlayConditions against_run(const OpponentRequest& request) {
   const GameInfo& info = request.experiment.game->info();
   const StoredRun run = StoredRun::load(request.argument, request.device);
   const GameInfo& theirs = run.experiment.game->info();
@@ -64,15 +64,15 @@ Conditions against_run(const OpponentRequest& request) {
                     request.argument, theirs.name));
   }
   const std::optional<int> seat = info.players == two_players ? std::optional(1) : std::nullopt;
-  return {[rival = run.policy, seat](const Arena& arena, ControllerKind kind,
+  return {[rival = run.policy, seat](const Evaluator& evaluator, ControllerKind kind,
                                      const Tensor& /*numbers*/) {
-    return arena.controller(kind, *rival, seat);
+    return evaluator.controller(kind, *rival, seat);
   }};
 }
 
 struct OpponentEntry {
   std::string_view usage;  ///< The name, and a colon and a placeholder if it takes an argument.
-  Conditions (*read)(const OpponentRequest&);
+  PlayConditions (*read)(const OpponentRequest&);
 };
 
 constexpr std::array opponent_entries{
@@ -87,12 +87,13 @@ std::string_view opponent_name(std::string_view text) {
 
 }  // namespace
 
-Conditions read_conditions(const std::string& opponent, const Experiment& experiment,
-                           const Tensor& own_starts, at::Device device) {
+PlayConditions read_conditions(const std::string& opponent, const Experiment& experiment,
+                               const Tensor& own_starts, at::Device device) {
   const std::string_view name = opponent_name(opponent);
   for (const auto& [usage, read] : opponent_entries) {
     if (opponent_name(usage) != name) continue;
-    Conditions conditions = read({opponent.substr(name.size()), experiment, own_starts, device});
+    PlayConditions conditions =
+        read({opponent.substr(name.size()), experiment, own_starts, device});
     if (conditions.opponent && experiment.game->info().players == 1)
       throw InputError("--opponent: this game has one player");
     conditions.noise = experiment.evaluation.noise;

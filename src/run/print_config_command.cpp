@@ -7,11 +7,11 @@
 
 namespace emp {
 
-Reply print_config(const CommandOptions& options) {
+CommandResult print_config(const CommandOptions& options) {
   const auto print = [](const auto& experiment) {
-    return Reply{fmt::format("# Compiled game: {:016x}. Library and loss terms: {:016x}\n{}",
-                             hash_of_binary(experiment.game->info().type_name), hash_of_code(),
-                             experiment.yaml)};
+    return CommandResult{fmt::format(
+        "# Compiled game: {:016x}. Library and loss terms: {:016x}\n{}",
+        hash_of_binary(experiment.game->info().type_name), hash_of_code(), experiment.yaml)};
   };
   const Config config = read_config(options);
   return is_zero_sum(config) ? print(zero_sum::Experiment::from(config))

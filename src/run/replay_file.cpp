@@ -203,7 +203,8 @@ Replay read_replay(const std::string& file, const GameInfo& info, const TimeGrid
     replay.is_covered.data_ptr<bool>()[start] = true;
     const Rows<double> periods = rows_of<double>(replay.controls.select(1, start));
     for (int k = 0; k < grid.periods; ++k)
-      rows.write_controls(*timeline, grid.start + (k + 1e-3) * grid.hold.duration, periods[k]);
+      rows.write_controls(*timeline, grid.start + (k + 1e-3) * grid.control_period.duration,
+                          periods[k]);
   }
   return replay;
 }

@@ -21,13 +21,14 @@ Experiment read_experiment(const Config& config) {
   return experiment;
 }
 
-Reply score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
-            const Conditions& conditions, const TrainingLog& log, Json metrics,
-            const std::filesystem::path& folder) {
+CommandResult score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
+                    const PlayConditions& conditions, const TrainingLog& log, Json metrics,
+                    const std::filesystem::path& folder) {
   const Game& game = *experiment.game;
-  const Arena arena{game, policy, experiment.evaluation, static_cast<uint64_t>(experiment.seed)};
+  const Evaluator evaluator{game, policy, experiment.evaluation,
+                            static_cast<uint64_t>(experiment.seed)};
   const TestSet tests = make_test_set(game, experiment.evaluation, experiment.bvp, own_starts);
-  const Evaluation evaluation = evaluate(arena, tests, conditions);
+  const Evaluation evaluation = evaluate(evaluator, tests, conditions);
   metrics["noise"] = conditions.noise;
   if (experiment.evaluation.tuning && !own_starts.defined()) metrics["tuning"] = true;
   if (const Json validation = summarise_validation(log); !validation.is_null())
@@ -35,14 +36,14 @@ Reply score(const Experiment& experiment, const Policy& policy, const Tensor& ow
   metrics.update(evaluation.metrics);
   if (experiment.evaluation.certify > 0) {
     metrics["certificate"] = certify(
-        arena,
-        make_test_set(game, experiment.evaluation, experiment.bvp, certification_starts(arena))
+        evaluator,
+        make_test_set(game, experiment.evaluation, experiment.bvp, certification_starts(evaluator))
             .truth);
   }
   const Summary summary = summarise_run(metrics);
   write_trajectories(folder / "trajectories.csv", game.info(), evaluation);
   write_plays(folder / "plays.csv", evaluation);
-  report_run(summary, log, arena, tests, evaluation).write(folder / "report.html");
+  report_run(summary, log, evaluator, tests, evaluation).write(folder / "report.html");
   return conclude(summary, std::move(metrics), folder);
 }
 

@@ -10,8 +10,8 @@ namespace emp {
 Experiment read_experiment(const Config& config);
 
 /// Evaluates the policy, adds the figures to `metrics`, and writes the folder's result files.
-Reply score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
-            const Conditions& conditions, const TrainingLog& log, Json metrics,
-            const std::filesystem::path& folder);
+CommandResult score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
+                    const PlayConditions& conditions, const TrainingLog& log, Json metrics,
+                    const std::filesystem::path& folder);
 
 }  // namespace emp

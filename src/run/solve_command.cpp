@@ -39,8 +39,8 @@ Json describe(const Solutions& solutions) {
   return metrics;
 }
 
-Reply solve_each_start(const Game& game, const StartSolver& solver, const Tensor& starts,
-                       Json metrics, const fs::path& folder) {
+CommandResult solve_each_start(const Game& game, const StartSolver& solver, const Tensor& starts,
+                               Json metrics, const fs::path& folder) {
   const Solutions solutions = solve_starts(game.info(), solver, starts);
   const Tensor states = solutions.states.index_select(0, solutions.is_solved().nonzero().flatten());
   metrics.update(describe(solutions));
@@ -77,8 +77,8 @@ Tensor polish(const Experiment& experiment, const LevelSet& grid, const Solution
 }
 
 /// The grid's fields at the starts are solutions without trajectories.
-Reply solve_on_grid(const Experiment& experiment, const Tensor& starts, Json metrics,
-                    const fs::path& folder) {
+CommandResult solve_on_grid(const Experiment& experiment, const Tensor& starts, Json metrics,
+                            const fs::path& folder) {
   const GameInfo& info = experiment.game->info();
   const Stopwatch stopwatch;
   const LevelSet grid = solve_level_set(*experiment.game, experiment.level_set);
@@ -128,7 +128,7 @@ Reply solve_on_grid(const Experiment& experiment, const Tensor& starts, Json met
 
 }  // namespace
 
-Reply solve_game(const CommandOptions& options) {
+CommandResult solve_game(const CommandOptions& options) {
   use_threads(options.threads);
   if (options.device == "cuda")
     throw InputError("--device cuda: the classical solvers run on the CPU");

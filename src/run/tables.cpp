@@ -54,15 +54,15 @@ std::string csv_text(std::string_view text) {
 
 void write_trajectories(const std::filesystem::path& file, const Signature& info, int64_t starts,
                         const std::function<Tensor(int64_t)>& track) {
-  constexpr int64_t starts_a_part = 256;
+  constexpr int64_t starts_per_part = 256;
   write_file(file, [&](const Sink& sink) {
     sink("start,t");
     for (const std::string& name : info.state_names) sink("," + csv_text(name));
     for (const std::string& name : info.control_names) sink("," + csv_text(name));
     sink("\n");
     // Turning numbers into text is most of the time, so it runs on threads.
-    for (int64_t first = 0; first < starts; first += starts_a_part) {
-      std::vector<std::string> texts(std::min(starts_a_part, starts - first));
+    for (int64_t first = 0; first < starts; first += starts_per_part) {
+      std::vector<std::string> texts(std::min(starts_per_part, starts - first));
       parallel_tasks(std::ssize(texts), [&](int64_t i) {
         const Tensor table = track(first + i);
         for (int64_t row = 0; table.defined() && row < table.size(0); ++row) {

@@ -7,7 +7,7 @@
 
 namespace emp {
 
-Reply train_run(const CommandOptions& options) {
+CommandResult train_run(const CommandOptions& options) {
   use_threads(options.threads);
   const Experiment experiment = read_experiment(read_config(options));
   const GameInfo& info = experiment.game->info();
@@ -32,10 +32,10 @@ Reply train_run(const CommandOptions& options) {
     policy =
         StoredRun::load(folder.path(), experiment, evaluation_device(options.device, experiment))
             .policy;
-  Reply reply = score(experiment, *policy, {}, {.noise = experiment.evaluation.noise}, log,
-                      std::move(metrics), folder.path());
+  CommandResult outcome = score(experiment, *policy, {}, {.noise = experiment.evaluation.noise},
+                                log, std::move(metrics), folder.path());
   folder.tidy();
-  return reply;
+  return outcome;
 }
 
 }  // namespace emp

@@ -13,7 +13,7 @@ namespace emp {
 namespace {
 
 /// Searches are made for this many states at once, which bounds their memory.
-constexpr int64_t states_a_search = 32;
+constexpr int64_t states_per_search = 32;
 
 /// The distinct rows of `controls` [C, u], with all but the player's own left to the law.
 Tensor only_of(const GameInfo& info, std::optional<int> player, const Tensor& controls) {
@@ -85,8 +85,8 @@ Tensor LookaheadController::were_others_idle(const States& now) const {
   const auto miss = [&](const Tensor& others) {
     const Tensor next = empty_as(now.values, now.values.sizes());
     advance(game_, last_states_,
-            at::where(owned_controls(game_.info(), *seat_), last_controls_, others), grid_.hold,
-            next);
+            at::where(owned_controls(game_.info(), *seat_), last_controls_, others),
+            grid_.control_period, next);
     return ((next - now.values) / tolerances_).square().sum(1);
   };
   return miss(idle_controls(game_, last_states_)) < miss(law_.controls(last_states_));
@@ -125,7 +125,7 @@ LookaheadController::Plans LookaheadController::plan(const Tensor& states,
   const Tensor is_close = (result.least_gap() < settings_.margin) |
                           (result.worst_constraints.amax(0) > 0) |
                           (settings_.always_searches_first && rest.periods == grid_.periods);
-  for (const Tensor& rows : is_close.nonzero().flatten().split(states_a_search)) {
+  for (const Tensor& rows : is_close.nonzero().flatten().split(states_per_search)) {
     if (rows.size(0) > 0)
       plans.assign(
           rows, search(states.index_select(0, rows), are_others_idle.index_select(0, rows), rest));
@@ -139,11 +139,11 @@ Tensor LookaheadController::candidate_openings(const Tensor& states, const TimeG
   const std::optional<int> player = on_its_own(rest);
   const Tensor corners = only_of(game_.info(), player, corners_);
   const States at{states.new_full(count, rest.start), states};
-  const double duration =
-      std::min(settings_.longest_opening * game_.info().horizon, rest.periods * rest.hold.duration);
+  const double duration = std::min(settings_.longest_opening * game_.info().horizon,
+                                   rest.periods * rest.control_period.duration);
   const Tensor gaps = least_gaps_when_held(
       game_, at, at::where(corners.isnan(), law_.controls(at).unsqueeze(1), corners),
-      {duration, count_pieces(duration, rest.hold.duration)});
+      {duration, count_pieces(duration, rest.control_period.duration)});
   const Tensor best = (player ? gaps[*player] : gaps.amin(0))
                           .argsort(/*stable=*/true, 1, /*descending=*/true)
                           .slice(1, 0, settings_.escapes);
@@ -167,8 +167,8 @@ LookaheadController::Plans LookaheadController::search(const Tensor& states,
       const double share =
           std::pow(16, -static_cast<double>(i) / std::max(settings_.durations - 1, 1));
       const int periods = count_pieces(share * settings_.longest_opening * game_.info().horizon,
-                                       rest.hold.duration);
-      ends.push_back(rest.start + (periods - 0.5) * rest.hold.duration);
+                                       rest.control_period.duration);
+      ends.push_back(rest.start + (periods - 0.5) * rest.control_period.duration);
       sources.push_back(static_cast<double>(opening));
     }
   }

@@ -27,7 +27,7 @@ FeedbackLaw adversarial_opponent(const Game& game, const Controller& victim, con
     const Tensor choices = at::where(is_own, own, victim.controls(at).unsqueeze(1));
     const int periods = std::max(grid.periods - grid.node_at(at.times[0].item<double>()), 1);
     // The gaps are followed between the steps, so these only have to resolve the motion.
-    const Hold rest{periods * grid.hold.duration, count_pieces(periods, 8)};
+    const ControlPeriod rest{periods * grid.control_period.duration, count_pieces(periods, 8)};
     const Tensor worst = least_gaps_when_held(game, at, choices, rest)[0].argmin(1);
     return choices.take_along_dim(worst.view({-1, 1, 1}), 1).squeeze(1);
   });

@@ -11,7 +11,7 @@
 namespace emp {
 namespace {
 
-Tensor joint_controls(const GameInfo& info, const Seats& seats, const States& at) {
+Tensor joint_controls(const GameInfo& info, const PlayerControllers& seats, const States& at) {
   if (seats.size() == 1) return seats[0]->controls(at);
   std::map<const Controller*, Tensor> answers;  // A controller is asked once a period.
   std::vector<Tensor> parts;
@@ -49,7 +49,7 @@ Trajectories Trajectories::select(const Tensor& indices) const {
           controls.index_select(1, indices)};
 }
 
-Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
+Trajectories simulate(const Game& game, const PlayerControllers& seats, const Tensor& starts,
                       const TimeGrid& grid, const Tensor& kicks) {
   const c10::NoGradGuard no_autograd;
   const GameInfo& info = game.info();
@@ -67,7 +67,7 @@ Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts
   for (int k = 0; k < grid.periods; ++k) {
     const States now{times[k], states[k]};
     controls.push_back(joint_controls(info, seats, now));
-    advance(game, now, controls.back(), grid.hold, states[k + 1]);
+    advance(game, now, controls.back(), grid.control_period, states[k + 1]);
     if (kicks.defined()) states[k + 1].add_(kicks[k]);
   }
   played.controls = at::cat(controls).view({grid.periods, count, info.num_controls()});
@@ -77,7 +77,7 @@ Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts
 OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
                                Derivatives derivatives) {
   return outcomes(game, played.nodes(0, played.grid.periods), played.controls.flatten(0, 1),
-                  played.grid.hold, derivatives);
+                  played.grid.control_period, derivatives);
 }
 
 Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTensors& periods) {
@@ -90,7 +90,7 @@ Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTe
 
 Tensor period_gaps(const Game& game, const Trajectories& played) {
   return least_gaps(game, played.nodes(0, played.grid.periods), played.controls.flatten(0, 1),
-                    played.grid.hold)
+                    played.grid.control_period)
       .unflatten(1, {played.grid.periods, played.size()});
 }
 

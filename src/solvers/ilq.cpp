@@ -23,15 +23,17 @@ std::optional<RowMatrix> play_strategies(const Game& game, const OpenLoopPlay& p
   const Eigen::RowVectorXd upper = as_row(info.controls.upper);
   const Eigen::RowVectorXd reach =
       trust_region * (as_row(info.domain.upper) - as_row(info.domain.lower));
-  const Hold hold{info.horizon / play.periods()};
+  const ControlPeriod control_period{info.horizon / play.periods()};
   Eigen::RowVectorXd state = play.states().row(0);
   Eigen::RowVectorXd shift = 0 * state;
   for (int k = 0; k < play.periods(); ++k) {
     controls.row(k) -= shift * strategies.gains[k].transpose() + share * strategies.offsets.row(k);
     controls.row(k) = controls.row(k).cwiseMax(lower).cwiseMin(upper);
-    const double time = k * hold.duration;
-    game.run({}, Advance<double>{
-                     {{&time}, {state.data()}}, {controls.row(k).data()}, hold, {state.data()}});
+    const double time = k * control_period.duration;
+    game.run(
+        {},
+        Advance<double>{
+            {{&time}, {state.data()}}, {controls.row(k).data()}, control_period, {state.data()}});
     shift = state - play.states().row(k + 1);
     if (!(shift.array().abs() <= reach.array()).all()) return std::nullopt;
   }

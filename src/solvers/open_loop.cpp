@@ -8,17 +8,17 @@ OpenLoopPlay::OpenLoopPlay(const Game& game, const Eigen::VectorXd& start,
                            const RowMatrix& controls, int substeps, Derivatives derivatives)
     : game_(game),
       layout_(game.info().outcome_layout()),
-      hold_{game.info().horizon / static_cast<double>(controls.rows()), substeps},
+      control_period_{game.info().horizon / static_cast<double>(controls.rows()), substeps},
       controls_(controls),
       states_(controls.rows() + 1, start.size()),
       outcomes_(controls.rows(), game.info().outcome_size()),
       jacobians_(controls.rows(), layout_.size() * game.info().num_directions(derivatives)) {
   states_.row(0) = start;
   for (int k = 0; k < periods(); ++k) {
-    const double time = k * hold_.duration;
+    const double time = k * control_period_.duration;
     game.run({}, Outcomes<double>{.at = {{&time}, {states_.row(k).data()}},
                                   .controls = {controls.row(k).data()},
-                                  .hold = hold_,
+                                  .control_period = control_period_,
                                   .derivatives = derivatives,
                                   .values = {outcomes_.row(k).data()},
                                   .jacobians = {jacobians_.data() + k * jacobians_.cols()},
@@ -47,7 +47,7 @@ double OpenLoopPlay::least_gap() const {
   game_.run({periods()},
             LeastGaps<double>{.at = {{times.data(), 1}, {states_.data(), states_.cols()}},
                               .controls = {controls_.data(), controls_.cols()},
-                              .hold = hold_,
+                              .control_period = control_period_,
                               .gaps = {gaps.data(), constraints, gaps.cols()}});
   return gaps.minCoeff<Eigen::PropagateNaN>();
 }

@@ -33,7 +33,7 @@ class OpenLoopPlay {
  private:
   const Game& game_;
   OutcomeLayout layout_;
-  Hold hold_;
+  ControlPeriod control_period_;
   RowMatrix controls_;
   RowMatrix states_;
   RowMatrix outcomes_;

@@ -63,8 +63,8 @@ TEST_F(Players, ThreeUnequalOnesMatchTheirRiccatiSolutions) {
 
 TEST_F(Players, IdenticalOnesShareANetworkAndStayApart) {
   for (const std::string method : {"emp", "ehpinn"}) {
-    const Reply reply = train_run(options("queue", method, briefly(method)));
-    EXPECT_EQ(metrics(method)["verdict"]["status"], "ok") << reply.text;
+    const CommandResult outcome = train_run(options("queue", method, briefly(method)));
+    EXPECT_EQ(metrics(method)["verdict"]["status"], "ok") << outcome.text;
     EXPECT_EQ(metrics(method)["controllers"]["network"]["collisions"], 0);
     EXPECT_TRUE(read(method + "/plays.csv").starts_with("start,cost_1,cost_2,cost_3,min_gap,"));
     EXPECT_FALSE(load_tensors(folder / method / "model.pt").contains("cost.1.layers.0.bias"));

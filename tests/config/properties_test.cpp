@@ -93,15 +93,15 @@ TEST(Solvers, RunWithEveryValueOfEveryEnumeratedSetting) {
   for (const std::string solver : {"ilq", "levelset"}) {
     for (const std::string& assignment :
          other_choices(Config::read(file), std::regex(solver + ".*"))) {
-      const Reply reply = solve_game({.config = file,
-                                      .out = scratch_folder() / assignment,
-                                      .settings = {assignment},
-                                      .solver = solver});
+      const CommandResult outcome = solve_game({.config = file,
+                                                .out = scratch_folder() / assignment,
+                                                .settings = {assignment},
+                                                .solver = solver});
       const Json metrics = read_json(scratch_folder() / assignment / "metrics.json");
       // Five budgets are too few for the epigraph, and it must say so.
       EXPECT_EQ(metrics["statuses"],
                 Json({{assignment.ends_with("epigraph") ? "coarse_grid" : "converged", 2}}))
-          << reply.text;
+          << outcome.text;
       ++runs;
     }
   }

@@ -67,9 +67,9 @@ TEST(Avoidance, AgreesWithTheExactAnswerAgainstACarThatHoldsItsSpeed) {
   const auto game = test_game("case1");
   const EvaluationSettings settings;
   const Tensor starts = sample_box(game->info().starts, RandomStream(Purpose::checks), 200);
-  const Conditions conditions{
-      [](const Arena& arena, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
-        return std::make_unique<FeedbackLaw>(constant_opponent(arena.game));
+  const PlayConditions conditions{
+      [](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+        return std::make_unique<FeedbackLaw>(constant_opponent(evaluator.game));
       }};
   // The first car must be out before the other is in, or the reverse.
   const auto reach = [&](double acceleration, double edge) {

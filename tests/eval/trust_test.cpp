@@ -87,8 +87,8 @@ TEST(Noise, ItsSpreadDoesNotDependOnTheControlPeriodAndStraysAreCounted) {
   const Tensor starts = to_tensor(std::vector(4000, 0.0), {-1, 1});
   for (const double period : {0.1, 0.01}) {
     const EvaluationSettings settings{.control_period = period};
-    const Record record =
-        Arena{*game, Idle(), settings}.play(ControllerKind::network, starts, {.noise = 0.5}, true);
+    const Record record = Evaluator{*game, Idle(), settings}.play(ControllerKind::network, starts,
+                                                                  {.noise = 0.5}, true);
     // Twenty disturbances of 0.5, each held for 0.05 s.
     EXPECT_NEAR(record.played.states[-1].std().item<double>(), 0.5 * 0.05 * std::sqrt(20), 0.004);
     EXPECT_TRUE(record.states_outside.equal((record.played.states.abs() > 0.1).sum(2).sum(0)));

@@ -91,8 +91,8 @@ TEST(OptimalControl, IsBangBangWhereTheHamiltonianIsLinear) {
   const Tensor costates = random_tensor({two_players, 50, 1});
   const Tensor bang_bang = -20 * costates.squeeze(2).t().sign();
   EXPECT_TRUE(is_close(optimal_controls(*free, at, costates), bang_bang, 0));
-  const Tensor danger = at::cat({costates.abs(), costates * 0, costates}, 2);
-  EXPECT_TRUE(is_close(optimal_controls(*test_game("linear_quadratic"), at, -costates, danger),
+  const Tensor safety_jets = at::cat({costates.abs(), costates * 0, costates}, 2);
+  EXPECT_TRUE(is_close(optimal_controls(*test_game("linear_quadratic"), at, -costates, safety_jets),
                        bang_bang, 0));
 }
 

@@ -9,7 +9,7 @@ namespace emp {
 namespace {
 
 /// Fits a network to x², with the two halves of the rows standing in for the players.
-Stage parabola_stage(int steps) {
+TrainingStage parabola_stage(int steps) {
   const Mlp network({.width = 32}, Backend::fused, RandomStream(Purpose::weights), at::kFloat);
   const Tensor x = random_tensor({64, 1}).to(at::kFloat);
   return {.name = "fit",
@@ -32,7 +32,7 @@ TEST(Trainer, EachOptimiserFitsAParabolaAndLogsItsLoss) {
         .run(parabola_stage(600));
     const TrainingLog& log = checkpoint.log;
     ASSERT_EQ(log.size(), 12);
-    const Figures& last = log.back().figures;
+    const NamedNumbers& last = log.back().figures;
     EXPECT_LT(last[0].second, 0.005);
     EXPECT_NEAR(last[1].second, 3 * last[0].second, 1e-7);
     EXPECT_TRUE(to_csv(log).starts_with("stage,step,seconds,distance,distance_weighted\nfit,50,"));
@@ -42,7 +42,7 @@ TEST(Trainer, EachOptimiserFitsAParabolaAndLogsItsLoss) {
 TEST(Trainer, ANaNStopsTheRunAndNamesTheLossAndStep) {
   Checkpoint checkpoint;
   Trainer trainer({}, at::kFloat, 500, checkpoint);
-  Stage stage = parabola_stage(500);
+  TrainingStage stage = parabola_stage(500);
   stage.losses.push_back({"poison", 1, [&](const Batch& batch) {
                             return at::where(trainer.clock().step() == 136, NAN,
                                              batch["error"].abs());
@@ -51,8 +51,8 @@ TEST(Trainer, ANaNStopsTheRunAndNamesTheLossAndStep) {
                        {"'poison'", "step 137", "'fit'"}));
 }
 
-TEST(Clock, FollowsTheSchedule) {
-  Clock clock(at::kDouble);
+TEST(ScheduleClock, FollowsTheSchedule) {
+  ScheduleClock clock(at::kDouble);
   clock.start({.steps = 100,
                .learning_rate = 1,
                .warmup_steps = 10,

@@ -6,16 +6,16 @@
 namespace emp {
 namespace {
 
-Reply check(const std::string& name, const Overrides& overrides = {}) {
+CommandResult check(const std::string& name, const Overrides& overrides = {}) {
   const auto file = scratch_folder() / "checked.yaml";
   write_file(file, resolved(test_config(name, overrides)));
   return check_config({.config = file});
 }
 
-testing::AssertionResult finds(const Reply& reply, int status,
+testing::AssertionResult finds(const CommandResult& outcome, int status,
                                const std::vector<std::string>& parts) {
-  return reply.status == status ? mentions(reply.text, parts)
-                                : testing::AssertionFailure() << reply.text;
+  return outcome.status == status ? mentions(outcome.text, parts)
+                                  : testing::AssertionFailure() << outcome.text;
 }
 
 TEST(Check, PassesSoundGames) {
@@ -68,8 +68,8 @@ TEST(OwnLoss, JoinsTheTrainingWithItsOwnKeys) {
   const auto logged = [](const Overrides& overrides) {
     Checkpoint checkpoint;
     train(brief_config("emp", overrides), checkpoint);
-    const Figures& figures = checkpoint.log[1].figures;
-    const auto found = std::ranges::find(figures, "safety_floor", &Figures::value_type::first);
+    const NamedNumbers& figures = checkpoint.log[1].figures;
+    const auto found = std::ranges::find(figures, "safety_floor", &NamedNumbers::value_type::first);
     return found == figures.end() ? -1 : found->second;
   };
   EXPECT_EQ(logged({}), -1);

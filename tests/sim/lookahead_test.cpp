@@ -12,7 +12,7 @@ namespace {
 /// The law under these tests never evades, so all that is avoided is the look-ahead's doing.
 class Lookahead : public testing::Test {
  protected:
-  Trajectories play(const Seats& seats, const std::vector<double>& start) const {
+  Trajectories play(const PlayerControllers& seats, const std::vector<double>& start) const {
     return simulate(*game, seats, to_tensor(start, {1, 4}), grid);
   }
   bool collides(const Trajectories& played) const {
@@ -125,7 +125,7 @@ TEST(DeviatingRollouts, KeepOnlyRowsFromWhichTheControllerPlays) {
   const EmpPolicy policy(game, networks, settings.control);
   int deviations = 0;
   const RolloutSampler sampler(game, settings, TimeGrid::covering(3, 0.05, 0.01), 200,
-                               RandomStream(Purpose::rollouts), Clock(at::kFloat));
+                               RandomStream(Purpose::rollouts), ScheduleClock(at::kFloat));
   const Batch all = sampler.sample(networks, [&](const Rollouts& rollouts) {
     const Trajectories& played = rollouts.played;
     const Tensor deviates =

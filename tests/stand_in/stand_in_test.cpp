@@ -25,7 +25,8 @@ namespace {
 
 using stand_in::take_counts;
 
-constexpr const char* schedule_lookup = "aten::index_select.out";  ///< Only the Clock uses it.
+constexpr const char* schedule_lookup =
+    "aten::index_select.out";  ///< Only the ScheduleClock uses it.
 constexpr const char* weight_update = "aten::_fused_adam_.tensor_lr";
 
 std::string failure_of(const std::function<void()>& action) {
@@ -123,7 +124,7 @@ TEST_F(StandIn, CatchesAStaleAddressAfterAnUndoneCycle) {
               .validate =
                   [&] {
                     target = is_in_place ? target.copy_(saved) : saved.clone();
-                    return Figures();
+                    return NamedNumbers();
                   }});
     return network.parameters().detach();
   };

@@ -11,7 +11,7 @@
 #include "emp/config/range.hpp"
 #include "emp/deploy/status.hpp"
 #include "emp/games/optimal_control.hpp"
-#include "emp/learners/frame.hpp"
+#include "emp/learners/scaling.hpp"
 #include "emp/nets/shape.hpp"
 
 namespace emp::standalone {
@@ -163,7 +163,7 @@ struct Controller {
       std::copy_n(g.d.items, num_states<G>, result.begin() + jet::gradient);
     }
     const bool is_shared = branch.parameters[1] == nullptr;
-    const Frame<float> frame{
+    const Scaling<float> scaling{
         .players = num_players<G>,
         .points = 1,
         .at = {{&time}, {state}},
@@ -174,9 +174,9 @@ struct Controller {
         .shared_states = is_shared && num_players<G> > 1 ? num_states<G> / num_players<G> : 0};
     std::array<float, Shape.inputs> inputs{};
     std::array<float, 1 + Shape.inputs> outputs{};
-    FrameRow<float, FramePass::encode>{frame, {}, {inputs.data()}}(player);
+    ScalingRow<float, ScalingPass::encode>{scaling, {}, {inputs.data()}}(player);
     network_jet<Shape>(branch.parameters[is_shared ? 0 : player], inputs.data(), outputs.data());
-    FrameRow<float, FramePass::add_jets>{frame, {outputs.data()}, {result.data()}}(player);
+    ScalingRow<float, ScalingPass::add_jets>{scaling, {outputs.data()}, {result.data()}}(player);
     return result;
   }
 };

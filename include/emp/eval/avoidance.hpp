@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 
 namespace emp {
 
@@ -9,7 +9,7 @@ namespace emp {
 ///
 /// It tries the network's own controls, constant ones and then pulses on the best so far, all in
 /// hindsight. So a yes is proven by a play, and a no means that none was found.
-Tensor is_avoidable(const Arena& arena, const Tensor& starts, const Conditions& conditions,
-                    const Tensor& numbers);
+Tensor is_avoidable(const Evaluator& evaluator, const Tensor& starts,
+                    const PlayConditions& conditions, const Tensor& numbers);
 
 }  // namespace emp

@@ -2,7 +2,7 @@
 
 /// A statistical bound on the collision rate in self-play, among the starts that A calls safe.
 
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 #include "emp/eval/ground_truth.hpp"
 
 namespace emp {
@@ -11,10 +11,10 @@ namespace emp {
 double clopper_pearson_bound(int64_t events, int64_t trials, double confidence);
 
 /// The starts that `certify` tests. They depend on the seed, and are apart from all others.
-Tensor certification_starts(const Arena& arena);
+Tensor certification_starts(const Evaluator& evaluator);
 
 /// Sets A's threshold on `settings.certify` starts, and then bounds the rate on as many others.
 /// `truth`, if given, is for `certification_starts`. It takes no part in the bound.
-Json certify(const Arena& arena, const std::optional<GroundTruth>& truth);
+Json certify(const Evaluator& evaluator, const std::optional<GroundTruth>& truth);
 
 }  // namespace emp

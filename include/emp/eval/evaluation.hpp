@@ -2,7 +2,7 @@
 
 /// Scores a policy. `docs/evaluation.md` defines each figure.
 
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 #include "emp/eval/ground_truth.hpp"
 
 namespace emp {
@@ -35,6 +35,7 @@ struct Evaluation {
 };
 
 /// Plays both controllers under `conditions`, and in self-play too if that differs.
-Evaluation evaluate(const Arena& arena, const TestSet& tests, const Conditions& conditions = {});
+Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
+                    const PlayConditions& conditions = {});
 
 }  // namespace emp

@@ -2,7 +2,7 @@
 
 /// The test starts and their equilibria. No learner uses them.
 
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 #include "emp/games/batched.hpp"
 #include "emp/solvers/bvp.hpp"
 

@@ -5,7 +5,7 @@
 /// The search is a descent from the controls that were played, so each gain is one that can really
 /// be had, and a lower bound on the best.
 
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 
 namespace emp {
 
@@ -20,10 +20,10 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
 
 /// What the players of the network alone could gain together, each against the others' recorded
 /// controls, as a share of their costs. It takes the first few of `starts`, and about a second.
-Json brief_nash_check(const Arena& arena, const Tensor& starts);
+Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts);
 
 /// The gains of both controllers in self-play from `starts`, and of the ground truth if its sampled
 /// controls [N, S, u] are defined.
-Json nash_check(const Arena& arena, const Tensor& starts, const Tensor& true_controls);
+Json nash_check(const Evaluator& evaluator, const Tensor& starts, const Tensor& true_controls);
 
 }  // namespace emp

@@ -19,9 +19,9 @@ struct States {
   }
 };
 
-/// [N, u], from costates [P, N, x] and, if defined, `danger` jets. See OptimalControls.
+/// [N, u], from costates [P, N, x] and, if defined, `safety_jets` jets. See OptimalControls.
 Tensor optimal_controls(const Game& game, const States& at, const Tensor& costates,
-                        const Tensor& danger = {}, double threshold = 0);
+                        const Tensor& safety_jets = {}, double threshold = 0);
 
 /// The controls that cost least: [N, u].
 Tensor idle_controls(const Game& game, const States& at);
@@ -43,25 +43,26 @@ Tensor constraint_jets(const Game& game, const States& at);
 Tensor terminal_costs(const Game& game, const Tensor& states);
 
 /// Writes the states after one control period into `next_states`.
-void advance(const Game& game, const States& at, const Tensor& controls, const Hold& hold,
-             const Tensor& next_states);
+void advance(const Game& game, const States& at, const Tensor& controls,
+             const ControlPeriod& control_period, const Tensor& next_states);
 
 struct OutcomeTensors {
   Tensor values;     ///< [N, outcome_size], in the order of OutcomeLayout.
   Tensor jacobians;  ///< [N, differentiated × directions], or undefined.
 };
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
-                        const Hold& hold, Derivatives derivatives);
+                        const ControlPeriod& control_period, Derivatives derivatives);
 
 /// Each player's least gaps while `controls` are held: [P, N, constraints].
-Tensor least_gaps(const Game& game, const States& at, const Tensor& controls, const Hold& hold);
+Tensor least_gaps(const Game& game, const States& at, const Tensor& controls,
+                  const ControlPeriod& control_period);
 
 /// Each constraint's gap, the least of the players': [N, constraints].
 Tensor gaps(const Game& game, const States& at);
 
 /// Each player's least gap if each of `choices` [N, C, u] is held from its row's state: [P, N, C].
 Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
-                            const Hold& hold);
+                            const ControlPeriod& control_period);
 
 /// The player that sets each control, and whether it is `player`: [u], on the CPU.
 Tensor control_owners(const Signature& info);

@@ -24,12 +24,13 @@ class GapSearch {
     for (int i = 0; i < count; ++i) least_[i] = std::numeric_limits<T>::infinity();
   }
 
-  EMP_HD Vec<T, count> least_gaps(T time, const T* state, const T* controls, const Hold& hold) {
+  EMP_HD Vec<T, count> least_gaps(T time, const T* state, const T* controls,
+                                  const ControlPeriod& control_period) {
     const auto u = as_constants<Plain<T>, num_controls<G>>(controls);
-    step_ = hold.duration / hold.substeps;
+    step_ = control_period.duration / control_period.substeps;
     end_ = as_constants<Plain<T>, num_states<G>>(state);
     Sample left;
-    for (int substep = 0; substep < hold.substeps; ++substep) {
+    for (int substep = 0; substep < control_period.substeps; ++substep) {
       time_ = time + substep * step_;
       start_ = end_;
       end_ = integrate(model_.game, Plain<T>(time_), start_, u, {step_},

@@ -8,9 +8,9 @@ namespace emp::detail {
 /// Integrates one control period, and calls `visit(t, x)` at the midpoint of each substep.
 template <class G, class D, class Visit>
 EMP_HD StateOf<G, D> integrate(const G& game, D time, StateOf<G, D> x, const ControlOf<G, D>& u,
-                               const Hold& hold, Visit&& visit) {
-  const double step = hold.duration / hold.substeps;
-  for (int substep = 0; substep < hold.substeps; ++substep) {
+                               const ControlPeriod& control_period, Visit&& visit) {
+  const double step = control_period.duration / control_period.substeps;
+  for (int substep = 0; substep < control_period.substeps; ++substep) {
     auto rates = game.dynamics(time, x, u);
     StateOf<G, D> midpoint;
     for (int i = 0; i < num_states<G>; ++i) midpoint[i] = x[i] + rates[i] * (step / 2);

@@ -18,10 +18,10 @@ template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
   for_each_player<G>([&](auto number) {
     constexpr int player = decltype(number)::value;
-    const bool evades =
-        query.danger.data != nullptr && query.danger(player, row)[jet::value] > query.threshold;
+    const bool evades = query.safety_jets.data != nullptr &&
+                        query.safety_jets(player, row)[jet::value] > query.threshold;
     const T* costate =
-        evades ? query.danger(player, row) + jet::gradient : query.costates(player, row);
+        evades ? query.safety_jets(player, row) + jet::gradient : query.costates(player, row);
     optimal_control<player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
                             query.controls[row]);
   });
@@ -65,10 +65,10 @@ EMP_HD void answer(const Model<G>& model, const TerminalCosts<T>& query, int64_t
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const Advance<T>& query, int64_t row) {
   using D = Plain<T>;
-  const auto next = integrate(model.game, D(*query.at.times[row]),
-                              as_constants<D, num_states<G>>(query.at.states[row]),
-                              as_constants<D, num_controls<G>>(query.controls[row]), query.hold,
-                              [](const D& /*time*/, const StateOf<G, D>& /*x*/) {});
+  const auto next = integrate(
+      model.game, D(*query.at.times[row]), as_constants<D, num_states<G>>(query.at.states[row]),
+      as_constants<D, num_controls<G>>(query.controls[row]), query.control_period,
+      [](const D& /*time*/, const StateOf<G, D>& /*x*/) {});
   for (int i = 0; i < num_states<G>; ++i) query.next_states[row][i] = next[i].value;
 }
 
@@ -100,19 +100,20 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
       if (const D here = model.constraint(player, time, x); !(worst > here)) worst = here;
     }
   };
-  const double step = query.hold.duration / query.hold.substeps;
+  const double step = query.control_period.duration / query.control_period.substeps;
   watch_constraints(start_time, start);
-  const auto end = integrate(
-      model.game, start_time, start, u, query.hold, [&](const D& time, const StateOf<G, D>& x) {
-        EMP_UNROLL
-        for (int player = 0; player < num_players<G>; ++player) {
-          results[layout.running_cost(player)] +=
-              model.game.running_cost(player, time, x, u) * step;
-          results[layout.penalty(player)] += model.penalty(player, time, x) * step;
-        }
-        watch_constraints(time, x);
-      });
-  watch_constraints(start_time + query.hold.duration, end);
+  const auto end = integrate(model.game, start_time, start, u, query.control_period,
+                             [&](const D& time, const StateOf<G, D>& x) {
+                               EMP_UNROLL
+                               for (int player = 0; player < num_players<G>; ++player) {
+                                 results[layout.running_cost(player)] +=
+                                     model.game.running_cost(player, time, x, u) * step;
+                                 results[layout.penalty(player)] +=
+                                     model.penalty(player, time, x) * step;
+                               }
+                               watch_constraints(time, x);
+                             });
+  watch_constraints(start_time + query.control_period.duration, end);
 
   for (int i = 0; i < n; ++i) results[i] = end[i];
   for (int i = 0; i < layout.size(); ++i) {
@@ -125,7 +126,7 @@ template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const LeastGaps<T>& query, int64_t row) {
   if constexpr (num_constraints<G> > 0) {
     const auto least = GapSearch<G, T>(model).least_gaps(*query.at.times[row], query.at.states[row],
-                                                         query.controls[row], query.hold);
+                                                         query.controls[row], query.control_period);
     for (int i = 0; i < least.size(); ++i)
       query.gaps(i / num_constraints<G>, row)[i % num_constraints<G>] = least[i];
   }

@@ -23,13 +23,13 @@ struct Points {
   Rows<const T> states;
 };
 
-/// Each player's control that minimises costate·f + l. Where the value of the player's `danger` jet
-/// is above `threshold`, it minimises that jet's gradient times f instead.
+/// Each player's control that minimises costate·f + l. Where the value of the player's
+/// `safety_jets` jet is above `threshold`, it minimises that jet's gradient times f instead.
 template <class T>
 struct OptimalControls {
   Points<T> at;
   PlayerRows<const T> costates;
-  PlayerRows<const T> danger;  ///< May be null.
+  PlayerRows<const T> safety_jets;  ///< May be null.
   T threshold = 0;
   Rows<T> controls;
 };
@@ -59,7 +59,7 @@ struct TerminalCosts {
 };
 
 /// One control period: the controls are held while the midpoint rule takes `substeps` steps.
-struct Hold {
+struct ControlPeriod {
   double duration = 0;
   int substeps = 1;
 };
@@ -74,7 +74,7 @@ template <class T>
 struct Advance {
   Points<T> at;
   Rows<const T> controls;
-  Hold hold;
+  ControlPeriod control_period;
   Rows<T> next_states;
 };
 
@@ -96,7 +96,7 @@ template <class T>
 struct Outcomes {
   Points<T> at;
   Rows<const T> controls;
-  Hold hold;
+  ControlPeriod control_period;
   Derivatives derivatives = Derivatives::none;
   Rows<T> values;
   Rows<T> jacobians;
@@ -112,7 +112,7 @@ template <class T>
 struct LeastGaps {
   Points<T> at;
   Rows<const T> controls;
-  Hold hold;
+  ControlPeriod control_period;
   PlayerRows<T> gaps;
 };
 

@@ -17,9 +17,9 @@ struct Schedule {
 
 /// The schedule's current values. They live in tensors that are updated in place, so a step never
 /// reads a changing number from the host and can be replayed as a CUDA graph.
-class Clock {
+class ScheduleClock {
  public:
-  explicit Clock(const at::TensorOptions& options);
+  explicit ScheduleClock(const at::TensorOptions& options);
 
   void start(const Schedule& schedule);
   /// Moves on by that many steps.

@@ -25,11 +25,11 @@ class Encoder {
   int players() const { return static_cast<int>(features_.size(0)); }
   int64_t inputs() const { return features_.size(1); }
   bool is_shared() const { return shared_states_ > 0; }
-  /// How each player's inputs are made: [P, inputs, 4]. See `frame.hpp`.
+  /// How each player's inputs are made: [P, inputs, 4]. See `scaling.hpp`.
   const Tensor& features() const { return features_; }
 
  private:
-  friend struct TensorFrame;
+  friend struct TensorScaling;
 
   Tensor features_;
   int columns_;

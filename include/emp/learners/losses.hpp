@@ -26,9 +26,9 @@ class Batch {
   std::map<std::string, Tensor, std::less<>> tensors_;
 };
 
-/// A batch in shares of its rows. One thread makes a share and takes its gradient, while it is in
-/// cache.
-using Shares = std::vector<std::function<Batch()>>;
+/// A batch cut into parts by its rows. One thread makes a part and takes its gradient, while that
+/// is in cache.
+using Minibatches = std::vector<std::function<Batch()>>;
 
 /// One named part of a training objective.
 struct LossTerm {

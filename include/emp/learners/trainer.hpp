@@ -17,8 +17,9 @@ namespace emp {
 /// A run of optimiser steps on one objective.
 ///
 /// On a GPU, `refresh`, `batch` and the losses are recorded once and then replayed. So they must
-/// take all that varies from the Clock's tensors, and must never move a number to or from the host.
-struct Stage {
+/// take all that varies from the ScheduleClock's tensors, and must never move a number to or from
+/// the host.
+struct TrainingStage {
   std::string name;
   Schedule schedule;
   std::vector<Mlp> networks;         ///< Those that are trained.
@@ -33,12 +34,12 @@ struct Stage {
 
   /// Draws a batch from that data, and runs the networks on it.
   std::function<Batch(const Batch& data)> batch;
-  /// In place of `batch`: draws it, and leaves the networks to be run on shares of its rows.
-  std::function<Shares(const Batch& data)> shares;
+  /// In place of `batch`: draws it, and leaves the networks to be run on parts of its rows.
+  std::function<Minibatches(const Batch& data)> minibatches;
   std::vector<LossTerm> losses;
 
   /// Figures to log beside the losses. Optional.
-  std::function<Figures()> validate;
+  std::function<NamedNumbers()> validate;
 
   void add(const std::vector<LossTerm>& terms) {
     losses.insert(losses.end(), terms.begin(), terms.end());
@@ -60,17 +61,17 @@ class Trainer {
 
   /// Takes the steps that the checkpoint does not hold yet.
   /// Throws, with the loss and the step, if a loss is not finite.
-  void run(const Stage& stage);
+  void run(const TrainingStage& stage);
 
-  void record(const std::string& stage, Figures figures);
+  void record(const std::string& stage, NamedNumbers figures);
 
-  const Clock& clock() const { return clock_; }
+  const ScheduleClock& clock() const { return clock_; }
 
  private:
-  void run_steps(const Stage& stage);
+  void run_steps(const TrainingStage& stage);
 
   TrainerOptions options_;
-  Clock clock_;
+  ScheduleClock clock_;
   int64_t step_ = 0;
   int stages_ = 0;
   int64_t log_rows_ = 0;  ///< Those passed so far. After a resume the log has more.

@@ -8,13 +8,13 @@
 namespace emp {
 
 /// Named numbers, in the order in which they are shown.
-using Figures = std::vector<std::pair<std::string, double>>;
+using NamedNumbers = std::vector<std::pair<std::string, double>>;
 
 struct LogRow {
   std::string stage;
   std::int64_t step = 0;
   double seconds = 0;
-  Figures figures;
+  NamedNumbers figures;
 };
 
 using TrainingLog = std::vector<LogRow>;

@@ -15,11 +15,11 @@ struct SelfPlay {
   SelfPlay(const Game& game, const Controller& controller, const Tensor& starts,
            const TimeGrid& grid);
 
-  Figures figures() const;
+  NamedNumbers figures() const;
 };
 
 /// The figures of a policy's self-play from 512 validation starts.
-Figures validate(const Game& game, const Policy& policy, const TimeGrid& grid,
-                 const at::TensorOptions& options);
+NamedNumbers validate(const Game& game, const Policy& policy, const TimeGrid& grid,
+                      const at::TensorOptions& options);
 
 }  // namespace emp

@@ -27,8 +27,7 @@ class ValueNetwork {
                const std::optional<BudgetRange>& budgets = {});
 
   /// Each player's jet (see `queries.hpp`): [P, N, 2 + x]. It is differentiable by the parameters.
-  /// `at_horizon`, if defined, holds the jets that it meets there in the place of g's, and is used
-  /// up.
+  /// `at_horizon`, if defined, replaces the jets of g, and is overwritten with the result.
   Tensor jets(const States& at, Tensor at_horizon = {}) const;
 
   /// See Mlp::frozen.

@@ -11,7 +11,7 @@
 
 namespace emp {
 
-Page report_run(const Summary& results, const TrainingLog& log, const Arena& arena,
+Page report_run(const Summary& results, const TrainingLog& log, const Evaluator& evaluator,
                 const TestSet& tests, const Evaluation& evaluation);
 
 Page report_solutions(const Summary& results, const Game& game, const Solutions& solutions);

@@ -31,18 +31,18 @@ struct CommandOptions {
 inline constexpr int failed_run = 1;
 inline constexpr int bad_input = 2;
 
-struct Reply {
+struct CommandResult {
   std::string text;
   int status = 0;
 };
 
-Reply train_run(const CommandOptions& options);
-Reply evaluate_run(const CommandOptions& options);
-Reply export_run(const CommandOptions& options);
-Reply solve_game(const CommandOptions& options);
-Reply check_config(const CommandOptions& options);
-Reply print_config(const CommandOptions& options);
-Reply compare_runs(const CommandOptions& options);
-Reply train_zero_sum(const CommandOptions& options);
+CommandResult train_run(const CommandOptions& options);
+CommandResult evaluate_run(const CommandOptions& options);
+CommandResult export_run(const CommandOptions& options);
+CommandResult solve_game(const CommandOptions& options);
+CommandResult check_config(const CommandOptions& options);
+CommandResult print_config(const CommandOptions& options);
+CommandResult compare_runs(const CommandOptions& options);
+CommandResult train_zero_sum(const CommandOptions& options);
 
 }  // namespace emp

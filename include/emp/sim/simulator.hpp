@@ -11,16 +11,19 @@ namespace emp {
 /// The horizon, cut into equal control periods.
 struct TimeGrid {
   int periods = 1;
-  Hold hold;
+  ControlPeriod control_period;
   double start = 0;
 
   /// The node nearest to `time`.
   int node_at(double time) const {
-    return std::clamp(static_cast<int>(std::lround((time - start) / hold.duration)), 0, periods);
+    return std::clamp(static_cast<int>(std::lround((time - start) / control_period.duration)), 0,
+                      periods);
   }
 
   /// What is left of the grid at `node`.
-  TimeGrid from(int node) const { return {periods - node, hold, start + node * hold.duration}; }
+  TimeGrid from(int node) const {
+    return {periods - node, control_period, start + node * control_period.duration};
+  }
 
   /// The coarsest grid whose periods and integration steps are no longer than those given.
   static TimeGrid covering(double horizon, double period, double integration_step);
@@ -44,19 +47,19 @@ struct Trajectories {
 };
 
 /// One controller for each player. The last one also takes every seat after its own.
-using Seats = std::vector<const Controller*>;
-inline Seats self_play(const Controller& controller) { return {&controller}; }
+using PlayerControllers = std::vector<const Controller*>;
+inline PlayerControllers self_play(const Controller& controller) { return {&controller}; }
 
 /// `own` in the player's seat, and `others` in the rest.
-inline Seats seat_among(const Controller& own, int player, const Controller& others) {
-  Seats seats(player + 2, &others);
+inline PlayerControllers seat_among(const Controller& own, int player, const Controller& others) {
+  PlayerControllers seats(player + 2, &others);
   seats[player] = &own;
   return seats;
 }
 
 /// Plays from `starts` [N, x], in their precision and on their device, without waiting for it.
 /// `kicks` [K, N, x], if defined, are added to the state at the end of each period.
-Trajectories simulate(const Game& game, const Seats& seats, const Tensor& starts,
+Trajectories simulate(const Game& game, const PlayerControllers& seats, const Tensor& starts,
                       const TimeGrid& grid, const Tensor& kicks = {});
 
 /// The outcomes of every control period, as K × N rows.

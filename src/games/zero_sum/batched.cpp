@@ -35,8 +35,9 @@ Tensor saddle_controls(const Game& game, const Tensor& points) {
 
 Tensor field(const Game& game, const Tensor& points, const Tensor& control_jets) {
   const Tensor controls = control_jets.flatten(1);
-  return ask(game, points, {jet_size(game) + 1, jet_size(game)},
-             [&](auto in, auto out) { return Field{in, rows_of<const double>(controls), out}; });
+  return ask(game, points, {jet_size(game) + 1, jet_size(game)}, [&](auto in, auto out) {
+    return PontryaginField{in, rows_of<const double>(controls), out};
+  });
 }
 
 Tensor control_slopes(const Game& game, const Tensor& points, const Tensor& controls) {
@@ -48,13 +49,13 @@ Tensor control_slopes(const Game& game, const Tensor& points, const Tensor& cont
 
 Tensor ends(const Game& game, const Tensor& points, bool uses_surrogate) {
   return ask(game, points, {game.info().size() + 2, jet_size(game)},
-             [&](auto in, auto out) { return Ends{in, uses_surrogate, out}; });
+             [&](auto in, auto out) { return EndConditions{in, uses_surrogate, out}; });
 }
 
 Tensor verdicts(const Game& game, const Tensor& points, const Tensor& controls) {
   const Tensor dense = controls.contiguous();
   return ask(game, points, {1 + std::ssize(game.info().diagnostic_names)},
-             [&](auto in, auto out) { return Verdicts{in, rows_of<const double>(dense), out}; });
+             [&](auto in, auto out) { return PathChecks{in, rows_of<const double>(dense), out}; });
 }
 
 Tensor exact_values(const Game& game, const Tensor& states) {
@@ -66,7 +67,7 @@ Tensor exact_values(const Game& game, const Tensor& states) {
 Tensor moves(const Game& game, const Tensor& positions, const Tensor& controls, double seconds) {
   const Tensor dense = controls.contiguous();
   return ask(game, positions, {positions.size(1)}, [&](auto in, auto out) {
-    return Moves{in, rows_of<const double>(dense), seconds, out};
+    return PlayStep{in, rows_of<const double>(dense), seconds, out};
   });
 }
 
@@ -108,7 +109,7 @@ Box embedded_domain(const GameInfo& info) {
 }
 
 Tensor feasible_starts(const Game& game, const RandomStream& random, int64_t count) {
-  constexpr int64_t max_draws_a_start = 1000;
+  constexpr int64_t max_draws_per_start = 1000;
   std::vector<double> numbers;
   for (int64_t draw = 0, found = 0; found < count; ++draw) {
     const std::vector<double> start = game.info().starts.sample(random, draw);
@@ -116,7 +117,7 @@ Tensor feasible_starts(const Game& game, const RandomStream& random, int64_t cou
     if (fault.empty()) {
       numbers.insert(numbers.end(), start.begin(), start.end());
       ++found;
-    } else if (draw > max_draws_a_start * (found + 10)) {
+    } else if (draw > max_draws_per_start * (found + 10)) {
       throw InputError(fmt::format("nearly all of game.starts is refused, because {}", fault));
     }
   }

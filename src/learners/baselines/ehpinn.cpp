@@ -12,7 +12,7 @@ namespace emp {
 namespace {
 
 /// Starts between checkpoints.
-constexpr int64_t starts_a_part = 200;
+constexpr int64_t starts_per_part = 200;
 
 /// The solutions' nodes with their values. The costates, and the worst constraint still to come,
 /// are those of a sweep along them.
@@ -59,14 +59,15 @@ class EhpinnLearner final : public EmpLearner {
     pretrain();
 
     BatchParts parts{.rollout_states = own_.data_states, .stays_whole = own_.balances_residual};
-    Stage stage{
+    TrainingStage stage{
         .name = "data",
         .schedule = {.steps = own_.data_steps,
                      .learning_rate = schedule.learning_rate,
                      .final_learning_rate = schedule.learning_rate,
                      .warmup_steps = schedule.warmup_steps},
         .networks = networks().all(),
-        .shares = [&](const Batch& /*data*/) { return batches().build(networks(), parts, data); },
+        .minibatches =
+            [&](const Batch& /*data*/) { return batches().build(networks(), parts, data); },
         .losses = rollout_losses(*setup().game, pinn, setup().floats()),
         .validate = validation()};
     trainer().run(stage);
@@ -99,7 +100,7 @@ class EhpinnLearner final : public EmpLearner {
         sample_box(game.info().starts, setup().random(Purpose::supervision), own_.data_starts);
     Progress progress("solving for data", own_.data_starts);
     std::vector<Solutions> parts;
-    for (const Tensor& part : starts.split(starts_a_part)) {
+    for (const Tensor& part : starts.split(starts_per_part)) {
       parts.push_back(Solutions::from_tensors(
           setup().checkpoint.remember(fmt::format("data{}", parts.size()), [&] {
             return solve_each(game.info(), solver, part,

@@ -46,11 +46,11 @@ class Epigraph {
   double unit() const { return game->info().units.cost; }
 
   /// The jets of g and c, which a search over budgets needs only once.
-  struct Ends {
+  struct BudgetEnds {
     Tensor costs;
     Tensor limits;
   };
-  Ends ends(const Tensor& states) const {
+  BudgetEnds ends(const Tensor& states) const {
     const int64_t count = states.size(0);
     return {
         at::cat({terminal_costs(*game, states), -own_budget_.expand({-1, count, -1})}, 2),
@@ -60,7 +60,7 @@ class Epigraph {
   }
 
   /// The jets of max(c, g - z).
-  Tensor at_horizon(const States& at, const Ends& ends) const {
+  Tensor at_horizon(const States& at, const BudgetEnds& ends) const {
     const Tensor costs = ends.costs.clone();
     costs.select(2, jet::value).sub_(at.values.slice(1, states_).t());
     return at::where(ends.limits.narrow(2, jet::value, 1) > costs.narrow(2, jet::value, 1),
@@ -91,7 +91,7 @@ class Epigraph {
   /// The least budgets at which V is at most `level`, from states without budgets.
   Tensor search(const States& at, double level) const {
     const bool is_exact = network.form().meets_terminal_cost;
-    const Ends known = is_exact ? ends(at.values) : Ends();
+    const BudgetEnds known = is_exact ? ends(at.values) : BudgetEnds();
     return least_budgets(at, budgets, [&](const States& probe) {
       const Tensor jets = network.jets(probe, is_exact ? at_horizon(probe, known) : Tensor());
       return jets.select(2, jet::value) - level * unit();
@@ -208,14 +208,14 @@ class EpimlLearner final : public Learner {
     const Schedule& schedule = settings_.common.schedule;
     const LossTerm boundary{"boundary", settings_.boundary_weight,
                             [](const Batch& batch) { return batch["boundary"]; }};
-    Stage stage{.name = "boundary",
-                .schedule = {.steps = settings_.pretraining_steps,
-                             .learning_rate = schedule.learning_rate,
-                             .final_learning_rate = schedule.learning_rate},
-                .networks = epigraph_.network.networks(),
-                .memory = {{"boundary_weight", weight_}},
-                .batch = [&](const Batch& /*data*/) { return draw_batch(0, {}); },
-                .losses = {boundary}};
+    TrainingStage stage{.name = "boundary",
+                        .schedule = {.steps = settings_.pretraining_steps,
+                                     .learning_rate = schedule.learning_rate,
+                                     .final_learning_rate = schedule.learning_rate},
+                        .networks = epigraph_.network.networks(),
+                        .memory = {{"boundary_weight", weight_}},
+                        .batch = [&](const Batch& /*data*/) { return draw_batch(0, {}); },
+                        .losses = {boundary}};
     trainer_.run(stage);
 
     stage.name = "pinn";

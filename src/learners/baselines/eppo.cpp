@@ -45,15 +45,16 @@ class EppoLearner final : public Learner {
     const auto named = [](const std::string& name, double weight) {
       return LossTerm{name, weight, [name](const Batch& batch) { return batch[name]; }};
     };
-    Stage stage{.name = "ppo",
-                .schedule = settings_.common.schedule,
-                .networks = join({networks_.actors(), networks_.critics()}),
-                .refresh = [&] { return collect(); },
-                .refresh_every = settings_.every,
-                .batch = [&](const Batch& rows) { return draw_batch(rows); },
-                .losses = {named("policy", 1), named("negative_entropy", settings_.entropy),
-                           named("constraint_critic", 1), named("cost_critic", 1)},
-                .validate = [&] { return validate(game_, *policy(), grid_, setup_.floats()); }};
+    TrainingStage stage{
+        .name = "ppo",
+        .schedule = settings_.common.schedule,
+        .networks = join({networks_.actors(), networks_.critics()}),
+        .refresh = [&] { return collect(); },
+        .refresh_every = settings_.every,
+        .batch = [&](const Batch& rows) { return draw_batch(rows); },
+        .losses = {named("policy", 1), named("negative_entropy", settings_.entropy),
+                   named("constraint_critic", 1), named("cost_critic", 1)},
+        .validate = [&] { return validate(game_, *policy(), grid_, setup_.floats()); }};
     stage.rate_factors.resize(networks_.actors().size(),
                               at::full({}, settings_.actor_rate, setup_.floats()));
     stage.rate_factors.resize(stage.networks.size(), at::full({}, 1, setup_.floats()));
@@ -75,7 +76,7 @@ class EppoLearner final : public Learner {
 
  private:
   /// What the policy did at each period, with time as the slow index of the rows.
-  struct Plays {
+  struct PpoRollouts {
     Trajectories played;
     Tensor inputs;  ///< [P, rows, inputs]
     Tensor draws;   ///< [rows, u]
@@ -83,7 +84,7 @@ class EppoLearner final : public Learner {
     Tensor budgets;  ///< [rows]
   };
 
-  Plays play(const EppoNetworks& networks) const {
+  PpoRollouts play(const EppoNetworks& networks) const {
     const auto [lowest, highest] = settings_.budgets;
     const int64_t count = settings_.trajectories;
     const std::vector<Tensor> noise = noise_.draw(count * grid_.periods, step_).split(count);
@@ -102,13 +103,13 @@ class EppoLearner final : public Learner {
       draws.push_back(gaussian.means.addcmul(logs.back().exp(), noise[draws.size()]));
       Tensor controls = networks.controls(draws.back());
       const Tensor left = budgets.back().sub(rates(game_, at, controls).running_costs.sum(0),
-                                             grid_.hold.duration / settings_.scales.cost);
+                                             grid_.control_period.duration / settings_.scales.cost);
       budgets.push_back(
           (left / settings_.discount).clamp_(settings_.budgets[0], settings_.budgets[1]));
       return controls;
     });
-    Plays plays{simulate(game_, self_play(law), starts_.draw(count, step_), grid_),
-                at::cat(inputs, 1), at::cat(draws)};
+    PpoRollouts plays{simulate(game_, self_play(law), starts_.draw(count, step_), grid_),
+                      at::cat(inputs, 1), at::cat(draws)};
     plays.log_densities = log_densities(networks, {at::cat(means), at::cat(logs)}, plays.draws);
     budgets.pop_back();
     plays.budgets = at::cat(budgets);
@@ -118,7 +119,7 @@ class EppoLearner final : public Learner {
   Batch collect() const {
     const c10::NoGradGuard no_autograd;
     const EppoNetworks networks = networks_.frozen();
-    const Plays plays = play(networks);
+    const PpoRollouts plays = play(networks);
     const PeriodTerms terms = period_terms(
         game_.info(), period_outcomes(game_, plays.played, Derivatives::none), Multiplier::jump);
     const Tensor costs = terms.costs.sum(0) / settings_.scales.cost;

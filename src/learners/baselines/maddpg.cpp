@@ -21,7 +21,7 @@ class PenalisedGame final : public Environment {
         controls(game->info().controls, setup.floats()),
         cost_scale(settings.scales.cost),
         penalty_share_(settings.penalty_share),
-        hold_(settings.scales.grid(game->info()).hold),
+        control_period_(settings.scales.grid(game->info()).control_period),
         starts_(game->info().starts, setup.random(Purpose::rollouts), setup.floats()) {}
 
   ActionSets action_sets() const override {
@@ -39,12 +39,12 @@ class PenalisedGame final : public Environment {
 
   Move move(const Tensor& positions, const Tensor& actions) const override {
     const OutcomeLayout layout = game->info().outcome_layout();
-    const Tensor results =
-        outcomes(*game, states_of(positions), controls.from_unit(actions), hold_, Derivatives::none)
-            .values;
-    const Tensor times = positions.slice(1, 0, 1) + hold_.duration;
+    const Tensor results = outcomes(*game, states_of(positions), controls.from_unit(actions),
+                                    control_period_, Derivatives::none)
+                               .values;
+    const Tensor times = positions.slice(1, 0, 1) + control_period_.duration;
     const Tensor states = results.narrow(1, 0, layout.states);
-    const Tensor has_ended = times > game->info().horizon - hold_.duration / 2;
+    const Tensor has_ended = times > game->info().horizon - control_period_.duration / 2;
     const Tensor costs =
         results.narrow(1, layout.running_cost(0), two_players)
             .add(results.narrow(1, layout.penalty(0), two_players), penalty_share_) +
@@ -63,7 +63,7 @@ class PenalisedGame final : public Environment {
   }
 
   double penalty_share_;
-  Hold hold_;
+  ControlPeriod control_period_;
   BoxSampler starts_;
 };
 

@@ -20,7 +20,7 @@ Scales::Scales(const Units& units) {
   cost *= units.cost;
 }
 
-void Scales::quicken() {
+void Scales::adapt_to_exploration() {
   period *= 3;
   input_gain = 4;
 }
@@ -133,7 +133,7 @@ EppoSettings EppoSettings::defaults(const Units& units, bool is_paper) {
                  .loop = {.optimiser = {.max_gradient_norm = 2}, .log_every = 2000}},
       .scales = Scales(units)};
   if (!is_paper) {
-    settings.scales.quicken();
+    settings.scales.adapt_to_exploration();
     return settings;
   }
   settings.common = {
@@ -181,13 +181,13 @@ MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
                   .action_penalty = 1e-2,
                   .exploration = 0.4,
                   .environments = 64,
-                  .steps_a_move = 2,
+                  .steps_per_move = 2,
                   .batch = 256,
                   .buffer = 50'000},
       .scales = Scales(units),
       .penalty_share = 0.5};
   if (!is_paper) {
-    settings.scales.quicken();
+    settings.scales.adapt_to_exploration();
     return settings;
   }
   // 500 plays of 60 periods for each 10,000 steps, and a buffer that starts with 1,000.
@@ -199,7 +199,7 @@ MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
                       .discount = 0.99,
                       .random_moves = 60'000,
                       .environments = 500,
-                      .steps_a_move = 167,
+                      .steps_per_move = 167,
                       .batch = 60'000,
                       .buffer = 1'000'000};
   settings.learner.common.loop.log_every = 10'000;

@@ -17,9 +17,9 @@ States states_of(const Batch& batch, const std::string& part) {
 }
 
 /// Few shares would leave threads idle, so a small batch stays whole, with threads in its kernels.
-int64_t count_shares(const Batch& points) {
-  constexpr int64_t states_a_share = 1500;
-  constexpr int64_t fewest_shares = 8;
+int64_t count_minibatches(const Batch& points) {
+  constexpr int64_t states_per_minibatch = 1500;
+  constexpr int64_t fewest_minibatches = 8;
   int64_t states = 0;
   int64_t smallest_part = std::numeric_limits<int64_t>::max();
   for (const auto& [name, tensor] : points) {
@@ -27,8 +27,8 @@ int64_t count_shares(const Batch& points) {
     states += tensor.size(0);
     smallest_part = std::min(smallest_part, tensor.size(0));
   }
-  const int64_t shares = std::min(states / states_a_share, smallest_part);
-  return shares < fewest_shares ? 1 : shares;
+  const int64_t shares = std::min(states / states_per_minibatch, smallest_part);
+  return shares < fewest_minibatches ? 1 : shares;
 }
 
 void add_network_jets(Batch& batch, const EmpNetworks& networks) {
@@ -78,7 +78,7 @@ void add_boundary_terms(Batch& batch, const Game& game) {
 }
 
 BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings settings,
-                           const RandomStream& random, const Clock& clock)
+                           const RandomStream& random, const ScheduleClock& clock)
     : game_(std::move(game)),
       settings_(std::move(settings)),
       domain_(game_->info().domain, random.fork(0), clock.window().options()),
@@ -89,16 +89,16 @@ BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings setting
       window_(clock.window()),
       penalty_share_(clock.penalty_share()) {}
 
-Shares BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
-                           const Batch& rollouts) const {
+Minibatches BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
+                                const Batch& rollouts) const {
   Batch points = draw_rows(rollouts, parts.rollout_states);
   add_uniform_points(points, parts);
   if (settings_.residual.form == ResidualForm::combined) add_budgets(points, rollouts);
   const bool may_split = step_.is_cpu() && !parts.stays_whole && settings_.own_losses.empty();
-  Shares shares;
-  for (int64_t i = 0, count = may_split ? count_shares(points) : 1; i < count; ++i) {
+  Minibatches shares;
+  for (int64_t i = 0, count = may_split ? count_minibatches(points) : 1; i < count; ++i) {
     shares.emplace_back([=, this, &networks] {
-      Batch batch = count == 1 ? points : share_of_rows(points, i, count);
+      Batch batch = count == 1 ? points : minibatch_of(points, i, count);
       add_network_jets(batch, networks);
       const c10::NoGradGuard no_autograd;
       if (parts.interior_states > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);

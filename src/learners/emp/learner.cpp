@@ -41,7 +41,7 @@ Json EmpLearner::summary() const {
             {"bellman_residual_after", refinement_->residual_after}}}};
 }
 
-std::function<Figures()> EmpLearner::validation() const {
+std::function<NamedNumbers()> EmpLearner::validation() const {
   if (settings_.training.validation_starts == 0) return {};
   return [this] { return validator_(networks_).figures; };
 }
@@ -56,14 +56,15 @@ void EmpLearner::pretrain() {
   const TrainingSettings& training = settings_.training;
   const BatchParts parts{.boundary_states =
                              settings_.residual.states + settings_.residual.boundary_states};
-  trainer_.run({.name = "boundary",
-                .schedule = {.steps = training.pretraining_steps,
-                             .learning_rate = training.schedule.learning_rate,
-                             .final_learning_rate = training.schedule.learning_rate,
-                             .warmup_steps = training.schedule.warmup_steps},
-                .networks = networks_.all(),
-                .shares = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
-                .losses = boundary_losses(settings_)});
+  trainer_.run(
+      {.name = "boundary",
+       .schedule = {.steps = training.pretraining_steps,
+                    .learning_rate = training.schedule.learning_rate,
+                    .final_learning_rate = training.schedule.learning_rate,
+                    .warmup_steps = training.schedule.warmup_steps},
+       .networks = networks_.all(),
+       .minibatches = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
+       .losses = boundary_losses(settings_)});
 }
 
 void EmpLearner::train_pinn() {
@@ -73,7 +74,7 @@ void EmpLearner::train_pinn() {
       game_, settings_,
       TimeGrid::covering(game_->info().horizon, plan.period, training.integration_step),
       plan.trajectories, setup_.random(Purpose::rollouts), trainer_.clock());
-  Stage stage = pinn_stage(settings_.rollouts.enabled ? std::optional(plan) : std::nullopt);
+  TrainingStage stage = pinn_stage(settings_.rollouts.enabled ? std::optional(plan) : std::nullopt);
   stage.name = "pinn";
   stage.schedule = training.schedule;
   stage.schedule.window_steps = static_cast<int>(training.curriculum * stage.schedule.steps);
@@ -90,16 +91,16 @@ void EmpLearner::train_pinn() {
   trainer_.run(stage);
 }
 
-Stage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) const {
+TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) const {
   const BatchParts parts{
       .interior_states = settings_.residual.enabled ? settings_.residual.states : 0,
       .boundary_states = settings_.residual.boundary_states,
       .rollout_states = plan ? plan->states : 0};
-  Stage stage{.networks = networks_.all(),
-              .refresh_every = plan ? plan->every : 1,
-              .shares = [this, parts](const Batch& rollouts) {
-                return batches_.build(networks_, parts, rollouts);
-              }};
+  TrainingStage stage{.networks = networks_.all(),
+                      .refresh_every = plan ? plan->every : 1,
+                      .minibatches = [this, parts](const Batch& rollouts) {
+                        return batches_.build(networks_, parts, rollouts);
+                      }};
   if (settings_.residual.enabled) stage.add(residual_losses(settings_));
   stage.add(boundary_losses(settings_));
   if (plan) stage.add(rollout_losses(*game_, settings_, options_));

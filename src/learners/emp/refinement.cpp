@@ -119,7 +119,7 @@ void EmpLearner::refine() {
     } else {
       restore(networks_, saved);
     }
-    Figures figures = result.figures;
+    NamedNumbers figures = result.figures;
     figures.emplace_back("accepted_cycles", summary.accepted_cycles);
     trainer_.record(is_accepted ? "cycle_accepted" : "cycle_undone", std::move(figures));
   }
@@ -141,7 +141,7 @@ void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSa
                       });
                     },
                 .refresh_every = refinement.plan.every,
-                .shares =
+                .minibatches =
                     [&](const Batch& rows) {
                       return batches_.build(corrections, {.rollout_states = refinement.plan.states},
                                             rows);
@@ -154,9 +154,9 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
   const RefinementSettings& refinement = settings_.refinement;
   const EmpNetworks current = networks_.frozen();
   const EmpNetworks fitted_corrections = corrections.frozen();
-  Stage stage = pinn_stage(refinement.plan);
+  TrainingStage stage = pinn_stage(refinement.plan);
   stage.name = "smoothing";
-  stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).hold.duration));
+  stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).control_period.duration));
   // Each cycle ends at rest, so that its validation is not a draw of the optimiser's noise.
   stage.schedule = {
       .steps = refinement.steps,

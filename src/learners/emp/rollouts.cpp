@@ -14,7 +14,7 @@ namespace {
 
 /// On the CPU a thread plays this many from start to end. It is fixed, so that the order of the
 /// rows does not depend on the thread count.
-constexpr int64_t trajectories_a_part = 32;
+constexpr int64_t trajectories_per_part = 32;
 
 /// A deviation ends within the first of this many parts of the horizon.
 constexpr int deviation_parts = 3;
@@ -66,7 +66,7 @@ Batch take_rows(const Batch& rows, const Tensor& indices) {
   return taken;
 }
 
-Batch share_of_rows(const Batch& rows, int64_t index, int64_t count) {
+Batch minibatch_of(const Batch& rows, int64_t index, int64_t count) {
   Batch share;
   for (const auto& [name, tensor] : rows) {
     const int64_t size = tensor.size(row_dimension(name));
@@ -89,7 +89,7 @@ Batch Rollouts::on_policy(const Batch& rows) const {
 
 RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,
                                const TimeGrid& grid, int trajectories, const RandomStream& random,
-                               const Clock& clock)
+                               const ScheduleClock& clock)
     : game_(std::move(game)),
       control_(settings.control),
 
@@ -110,7 +110,7 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
 Batch RolloutSampler::sample(const EmpNetworks& networks,
                              const std::function<Batch(const Rollouts&)>& make_rows) const {
   const EmpPolicy policy(game_, networks, control_);
-  const int64_t size = step_.is_cpu() ? trajectories_a_part : trajectories_;
+  const int64_t size = step_.is_cpu() ? trajectories_per_part : trajectories_;
   const std::vector<Tensor> starts = starts_.draw(trajectories_, step_).split(size);
   const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
   std::vector<Batch> parts(starts.size());

@@ -12,7 +12,7 @@ TimeGrid fine_grid(const GameInfo& info, const EmpSettings& settings) {
   const double step = settings.training.integration_step;
   const TimeGrid coarse =
       TimeGrid::covering(info.horizon, 2 * settings.refinement.plan.period, step);
-  return TimeGrid::covering(info.horizon, coarse.hold.duration / 2, step);
+  return TimeGrid::covering(info.horizon, coarse.control_period.duration / 2, step);
 }
 
 Validator::Validator(std::shared_ptr<const Game> game, const EmpSettings& settings,
@@ -32,7 +32,7 @@ Validation Validator::operator()(const EmpNetworks& networks) const {
       bellman_residuals(on_grid(networks.cost.frozen(), played),
                         {.costs = costs.view({game_->info().players, -1, played.size()})});
   Validation result{play.collisions, play.cost,
-                    residuals.abs().mean().item<double>() / played.grid.hold.duration,
+                    residuals.abs().mean().item<double>() / played.grid.control_period.duration,
                     play.figures()};
   result.figures.emplace_back("validation_bellman_residual", result.bellman_residual);
   return result;

@@ -16,7 +16,7 @@ namespace emp {
 class OffPolicyStage {
  public:
   OffPolicyStage(const ActorCritic& learner, const Environment& environment, uint64_t seed,
-                 const Clock& clock)
+                 const ScheduleClock& clock)
       : learner_(learner),
         settings_(learner.settings_),
         environment_(environment),
@@ -41,14 +41,14 @@ class OffPolicyStage {
     }
   }
 
-  Stage stage() {
-    Stage stage{
+  TrainingStage stage() {
+    TrainingStage stage{
         .name = "actor_critic",
         .schedule = settings_.common.schedule,
         .networks = learner_.networks(),
         .memory = buffer_.memory(),
         .refresh = [this] { return explore(); },
-        .refresh_every = settings_.steps_a_move,
+        .refresh_every = settings_.steps_per_move,
         .batch = [this](const Batch& /*data*/) { return draw_batch(); },
         .losses = {{"critic", 1, [](const Batch& batch) { return batch["errors"].square(); }},
                    {"actor", 1, [](const Batch& batch) { return batch["regrets"]; }}}};
@@ -182,7 +182,7 @@ void OffPolicySettings::parameters(const Binder& bind, const std::string& sectio
   own("exploration", exploration, non_negative);
   own("random_moves", random_moves, step_count);
   own("environments", environments, trajectory_count);
-  own("steps_a_move", steps_a_move, some_steps);
+  own("steps_a_move", steps_per_move, some_steps);
   own("batch", batch, state_count);
   own("buffer", buffer, {static_cast<double>(environments), 2e7});
 }
@@ -203,9 +203,9 @@ ActorCritic::ActorCritic(const Environment& environment, const OffPolicySettings
 }
 
 void ActorCritic::train(const Environment& environment, uint64_t seed, Trainer& trainer,
-                        const std::function<Figures()>& validate) const {
+                        const std::function<NamedNumbers()>& validate) const {
   OffPolicyStage training(*this, environment, seed, trainer.clock());
-  Stage stage = training.stage();
+  TrainingStage stage = training.stage();
   stage.validate = validate;
   trainer.run(stage);
 }

@@ -19,7 +19,7 @@ constexpr int warmup_steps = 200;
 /// y = the guess + (τ N_s, N_λ).
 class Networks {
  public:
-  Networks(const Conditions& conditions, const Guess& guess, const RandomStream& random,
+  Networks(const PontryaginConditions& conditions, const Guess& guess, const RandomStream& random,
            const at::TensorOptions& floats)
       : outputs(guess.first.size(0),
                 {.width = conditions.settings.width, .depth = 2, .adaptive_slope = false},
@@ -52,7 +52,7 @@ class Networks {
     const auto [points, rates] = at(nodes.detach());
     // The networks' inputs are outside autograd, so the end's node enters as a shift of zero.
     const Tensor moved = is_fixed ? points.addcmul(rates.detach(), nodes - nodes.detach()) : points;
-    return (point_terms(moved) + Conditions::rate_terms(rates / span)).to(at::kFloat);
+    return (point_terms(moved) + PontryaginConditions::rate_terms(rates / span)).to(at::kFloat);
   }
 
   MultiMlp outputs;
@@ -71,13 +71,13 @@ class Networks {
     return terms;
   }
 
-  const Conditions& conditions_;
+  const PontryaginConditions& conditions_;
   Tensor first_;
   Tensor slope_;
   Tensor is_state_;
 };
 
-Path train(const Conditions& conditions, const Guess& guess, const RandomStream& random,
+Path train(const PontryaginConditions& conditions, const Guess& guess, const RandomStream& random,
            Trainer& trainer) {
   const SaldgSettings& settings = conditions.settings;
   const at::TensorOptions floats = trainer.clock().window().options();
@@ -98,17 +98,18 @@ Path train(const Conditions& conditions, const Guess& guess, const RandomStream&
     batch.add("boundary", squares[1]);
     return batch;
   };
-  Stage stage{.name = "pontryagin",
-              .schedule = {.steps = settings.adam_steps,
-                           .learning_rate = settings.adam_rate,
-                           .warmup_steps = warmup_steps,
-                           .window_steps = settings.adam_steps / 3},
-              .networks = networks.outputs.heads(),
-              .variables = {networks.log_final_time},
-              .batch = draw_batch,
-              .losses = {{"pontryagin", 1, [](const Batch& batch) { return batch["pontryagin"]; }},
-                         {"boundary", settings.boundary_weight,
-                          [](const Batch& batch) { return batch["boundary"]; }}}};
+  TrainingStage stage{
+      .name = "pontryagin",
+      .schedule = {.steps = settings.adam_steps,
+                   .learning_rate = settings.adam_rate,
+                   .warmup_steps = warmup_steps,
+                   .window_steps = settings.adam_steps / 3},
+      .networks = networks.outputs.heads(),
+      .variables = {networks.log_final_time},
+      .batch = draw_batch,
+      .losses = {{"pontryagin", 1, [](const Batch& batch) { return batch["pontryagin"]; }},
+                 {"boundary", settings.boundary_weight,
+                  [](const Batch& batch) { return batch["boundary"]; }}}};
   stage.rate_factors.resize(stage.networks.size(), at::full({}, 1, floats));
   stage.rate_factors.push_back(at::full({}, final_time_rate, floats));
   trainer.run(stage);
@@ -124,8 +125,8 @@ Path train(const Conditions& conditions, const Guess& guess, const RandomStream&
 
 }  // namespace
 
-Path fit_by_adam(const Conditions& conditions, const Tensor& start, const RandomStream& random,
-                 Trainer& trainer) {
+Path fit_by_adam(const PontryaginConditions& conditions, const Tensor& start,
+                 const RandomStream& random, Trainer& trainer) {
   const SaldgSettings& settings = conditions.settings;
   return first_to_converge(settings.attempts, [&](int attempt) {
     return train(conditions,

@@ -6,7 +6,7 @@
 
 namespace emp::zero_sum {
 
-Tensor Conditions::jets(const Tensor& points) const {
+Tensor PontryaginConditions::jets(const Tensor& points) const {
   const int n = game.info().size();
   const Tensor way = points.slice(0, 0, -1);
   const Tensor end = ends(game, points.slice(0, -1), settings.uses_surrogate()).slice(1, 0, -1);
@@ -14,16 +14,16 @@ Tensor Conditions::jets(const Tensor& points) const {
       {-field(game, way, law(way)).slice(1, 0, -1), at::constant_pad_nd(end, {0, 0, 0, n})});
 }
 
-Tensor Conditions::rate_terms(const Tensor& rates) {
+Tensor PontryaginConditions::rate_terms(const Tensor& rates) {
   return at::constant_pad_nd(rates.slice(0, 0, -1), {0, 1, 0, 1});
 }
 
-Tensor Conditions::slope(const Guess& guess) const {
+Tensor PontryaginConditions::slope(const Guess& guess) const {
   return (guess.last - guess.first) * (span(guess.final_time) / guess.final_time);
 }
 
-Path Conditions::accept(double residual, double final_time,
-                        const std::function<Tensor(const Tensor&)>& curve) const {
+Path PontryaginConditions::accept(double residual, double final_time,
+                                  const std::function<Tensor(const Tensor&)>& curve) const {
   const double end = final_time / span(final_time);
   if (!std::isfinite(residual) || end > 1) return {.status = PathStatus::diverged};
   Path path =

@@ -12,7 +12,7 @@ namespace emp::zero_sum {
 ///     at the end (its Eq. 11):           ψ,   λ - ∇Φ along the terminal set,   and zeros
 ///
 /// `span` is the time that τ = 1 stands for: the final time, or the paper's fixed horizon.
-struct Conditions {
+struct PontryaginConditions {
   const Game& game;
   const SaldgSettings& settings;
   ControlLaw law;

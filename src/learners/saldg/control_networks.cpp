@@ -43,7 +43,7 @@ ControlNetworks::ControlNetworks(const Task& task, const SaldgSettings& settings
       actors_(task.action_sets(), settings.common.shape_for(box_.size()), settings.common.backend,
               RandomStream(Purpose::weights, task.seed), task.floats()) {}
 
-void ControlNetworks::train(Stage stage, const std::function<Tensor()>& draw_points,
+void ControlNetworks::train(TrainingStage stage, const std::function<Tensor()>& draw_points,
                             Trainer& trainer) const {
   const Tensor signs =
       (2 * owned_controls(task_.game.info(), 0).to(at::kDouble) - 1).to(task_.device);

@@ -21,7 +21,8 @@ class ControlNetworks {
   NamedTensors weights() const;
 
  private:
-  void train(Stage stage, const std::function<Tensor()>& draw_points, Trainer& trainer) const;
+  void train(TrainingStage stage, const std::function<Tensor()>& draw_points,
+             Trainer& trainer) const;
 
   const Task& task_;
   const SaldgSettings& settings_;

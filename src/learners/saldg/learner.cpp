@@ -22,7 +22,7 @@ int64_t total_steps(const Task& task, const SaldgSettings& settings) {
 }
 
 /// Solves from every start. `earlier` is empty, or holds the solutions before a refit.
-std::vector<Path> solve_all(const Task& task, const Conditions& conditions, int round,
+std::vector<Path> solve_all(const Task& task, const PontryaginConditions& conditions, int round,
                             const std::vector<Path>& earlier, Trainer& trainer,
                             Checkpoint& checkpoint) {
   const int64_t count = task.starts.size(0);

@@ -34,7 +34,8 @@ MarquardtFit::Quadrature gauss_legendre(int64_t count, double end_weight, at::De
 
 class MarquardtFit::Trial {
  public:
-  Trial(const Conditions& conditions, const Quadrature& nodes, const Tensor& start, Tensor values)
+  Trial(const PontryaginConditions& conditions, const Quadrature& nodes, const Tensor& start,
+        Tensor values)
       : parameters(std::move(values)),
         outer_size(Curve::outer_size(start.size(0), conditions.settings.width)),
         final_time(std::exp(parameters[outer_size - 1].item<double>())),
@@ -44,7 +45,7 @@ class MarquardtFit::Trial {
         span_(conditions.span(final_time)),
         curve_(parameters, start, conditions.settings.width, times()),
         jets_(conditions.jets(curve_.points())),
-        rate_terms_(Conditions::rate_terms(curve_.rates() / span_)) {
+        rate_terms_(PontryaginConditions::rate_terms(curve_.rates() / span_)) {
     residuals = (nodes.roots * (values_of(jets_) + rate_terms_)).flatten();
     loss = residuals.dot(residuals).item<double>();
   }
@@ -86,7 +87,7 @@ class MarquardtFit::Trial {
     return times;
   }
 
-  const Conditions* conditions_;
+  const PontryaginConditions* conditions_;
   const Quadrature* nodes_;
   Tensor start_;
   double span_;
@@ -163,7 +164,7 @@ void finish(Trial& trial) {
 
 }  // namespace
 
-MarquardtFit::MarquardtFit(Conditions conditions, at::Device device)
+MarquardtFit::MarquardtFit(PontryaginConditions conditions, at::Device device)
     : conditions_(std::move(conditions)),
       nodes_(
           gauss_legendre(conditions_.settings.nodes, conditions_.settings.boundary_weight, device)),

@@ -8,7 +8,7 @@ namespace emp::zero_sum {
 /// and then Gauss-Newton by QR on the outer layers, which reaches the rounding of doubles.
 class MarquardtFit {
  public:
-  MarquardtFit(Conditions conditions, at::Device device);
+  MarquardtFit(PontryaginConditions conditions, at::Device device);
 
   /// With restarts. `start` is [n], on the CPU. Any number of threads may call it.
   Path solve(const Tensor& start, const RandomStream& random) const;
@@ -27,7 +27,7 @@ class MarquardtFit {
  private:
   Path fit(const Tensor& start, const Tensor& parameters, double damping) const;
 
-  Conditions conditions_;
+  PontryaginConditions conditions_;
   Quadrature nodes_;
   Quadrature fresh_nodes_;
 };

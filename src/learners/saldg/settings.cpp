@@ -55,7 +55,7 @@ ReinforcementSettings ReinforcementSettings::defaults(bool is_td3, bool is_paper
     learner.action_penalty = 1e-5;
     learner.exploration = 0.3;
     learner.environments = 32;
-    learner.steps_a_move = 2;
+    learner.steps_per_move = 2;
   }
   // Over a short period one action hardly shows in Q, and DDPG then overrates loitering.
   return {.learner = learner, .timing = {.period = is_paper ? 0.05 : 0.2}};

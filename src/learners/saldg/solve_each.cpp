@@ -8,14 +8,14 @@ namespace emp::zero_sum {
 
 std::vector<Path> solve_each(int64_t count, const std::function<Path(int64_t)>& solve,
                              at::Device device, Checkpoint& checkpoint, const std::string& name) {
-  constexpr int64_t starts_a_part = 64;
+  constexpr int64_t starts_per_part = 64;
   Progress progress("solving", count);
   std::vector<Path> paths;
-  for (int64_t first = 0; first < count; first += starts_a_part) {
+  for (int64_t first = 0; first < count; first += starts_per_part) {
     const std::string key = fmt::format("{}.{}", name, first);
     const NamedTensors kept = checkpoint.recall(key);
     std::vector<Path> part =
-        kept.empty() ? std::vector<Path>(std::min(starts_a_part, count - first)) : to_paths(kept);
+        kept.empty() ? std::vector<Path>(std::min(starts_per_part, count - first)) : to_paths(kept);
     std::vector<int64_t> untried;
     for (int64_t k = 0; k < std::ssize(part); ++k) {
       if (part[k].attempts == 0) untried.push_back(k);

@@ -77,8 +77,9 @@ class Starts {
 };
 
 /// Scores the paths, and writes the folder's result files.
-Reply score_paths(const Experiment& experiment, const Starts& starts, const Learned& learned,
-                  const TrainingLog& log, Json metrics, const fs::path& folder) {
+CommandResult score_paths(const Experiment& experiment, const Starts& starts,
+                          const Learned& learned, const TrainingLog& log, Json metrics,
+                          const fs::path& folder) {
   const Game& game = *experiment.game;
   const bool is_scored = experiment.evaluation.ground_truth && experiment.method != "bvp";
   const std::vector<Path> paths = starts.spread(learned.paths);
@@ -124,7 +125,7 @@ Verdict verdict_of_finished(const fs::path& folder) {
 }  // namespace
 }  // namespace zero_sum
 
-Reply train_zero_sum(const CommandOptions& options) {
+CommandResult train_zero_sum(const CommandOptions& options) {
   using namespace zero_sum;
   use_threads(options.threads);
   const auto experiment = zero_sum::Experiment::from(read_config(options));
@@ -153,9 +154,10 @@ Reply train_zero_sum(const CommandOptions& options) {
   for (const auto& [name, tensor] : to_tensors(starts.spread(learned.paths)))
     model.weights["paths." + name] = tensor;
   save_model(folder.model(), game.info(), model);
-  Reply reply = score_paths(experiment, starts, learned, log, std::move(metrics), folder.path());
+  CommandResult outcome =
+      score_paths(experiment, starts, learned, log, std::move(metrics), folder.path());
   folder.tidy();
-  return reply;
+  return outcome;
 }
 
 }  // namespace emp

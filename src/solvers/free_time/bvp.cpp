@@ -26,7 +26,7 @@ class FreeTimeSystem final : public BoundaryValueProblem {
   void rates(double /*time*/, const Eigen::VectorXd& y, Eigen::VectorXd& rates,
              RowMatrix* jacobian) override {
     game_.run({}, SaddleControls{{y.data()}, {controls_.data()}});
-    game_.run({}, Field{{y.data()}, {controls_.data()}, {field_.data()}});
+    game_.run({}, PontryaginField{{y.data()}, {controls_.data()}, {field_.data()}});
     const int size = 2 * n_;
     const double final_time = std::exp(y[size]);
     rates.setZero(size + 1);
@@ -44,7 +44,7 @@ class FreeTimeSystem final : public BoundaryValueProblem {
     RowMatrix step;
     rates(last_share, y, slope, &step);
     const Eigen::VectorXd end = y + (1 - last_share) * slope;
-    game_.run({}, Ends{{end.data()}, false, {ends_.data()}});
+    game_.run({}, EndConditions{{end.data()}, false, {ends_.data()}});
     // The n conditions on the costate have rank n - 1, so H = 0 replaces the emptiest.
     if (jacobian != nullptr) ends_.row(0).segment(1, n_).cwiseAbs().maxCoeff(&replaced_);
     residual = ends_.col(0).head(n_ + 1);

@@ -18,7 +18,7 @@ Grid::Grid(const GameInfo& info, const LevelSetSettings& settings) : states(info
   for (int i = 0; i < states; ++i) {
     if (i == along) continue;
     axes[i].stride = slice_size();
-    lines_a_slice *= axes[i].points;
+    lines_per_slice *= axes[i].points;
   }
   if (settings.equation != LevelSetSettings::Equation::epigraph) return;
   slices = settings.budget_points;

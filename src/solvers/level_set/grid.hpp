@@ -36,8 +36,8 @@ class Grid {
   /// Of the line's first node.
   Index index_of(int64_t line) const;
 
-  int64_t size() const { return lines_a_slice * slices * line_size; }
-  int64_t slice_size() const { return lines_a_slice * line_size; }
+  int64_t size() const { return lines_per_slice * slices * line_size; }
+  int64_t slice_size() const { return lines_per_slice * line_size; }
   int line_points() const { return axes[along].points; }
   /// The states of a line's nodes, one after another.
   void write_states(int64_t line, float* out) const;
@@ -48,7 +48,7 @@ class Grid {
   int states = 0;
   int along = 0;
   int64_t line_size = 0;
-  int64_t lines_a_slice = 1;
+  int64_t lines_per_slice = 1;
   int slices = 1;
 };
 

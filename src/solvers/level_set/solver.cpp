@@ -52,7 +52,7 @@ class Solver {
     const SerialTorch serial_torch;
     for (int k = periods - 1; k >= 0; --k) {
       if (constraints_vary_) floors_ = floors_at(k * period);
-      const double fastest = steer(game_, grid_, values_, (k + 0.5) * period, flow_);
+      const double fastest = choose_controls(game_, grid_, values_, (k + 0.5) * period, flow_);
       if (!(period * fastest < 1e7))
         throw std::runtime_error("the dynamics are too fast for the grid, or not finite");
       const int steps = count_pieces(period * fastest, settings_.courant);
@@ -78,10 +78,10 @@ class Solver {
 
   /// `function`, which gives [P, N], on one slice: [P, slice size].
   Tensor on_slice(double time, const std::function<Tensor(const States&)>& function) const {
-    constexpr int64_t lines_a_part = 256;
-    const Tensor field = zeros({info_.players, grid_.lines_a_slice, grid_.line_size});
-    for (int64_t first = 0; first < grid_.lines_a_slice; first += lines_a_part) {
-      const int64_t lines = std::min(lines_a_part, grid_.lines_a_slice - first);
+    constexpr int64_t lines_per_part = 256;
+    const Tensor field = zeros({info_.players, grid_.lines_per_slice, grid_.line_size});
+    for (int64_t first = 0; first < grid_.lines_per_slice; first += lines_per_part) {
+      const int64_t lines = std::min(lines_per_part, grid_.lines_per_slice - first);
       const Tensor states = zeros({lines * grid_.line_points(), grid_.states});
       for (int64_t i = 0; i < lines; ++i)
         grid_.write_states(first + i, rows_of<float>(states)[i * grid_.line_points()]);

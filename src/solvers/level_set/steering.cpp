@@ -34,7 +34,7 @@ class LineSteerer {
         chosen_(points_, n_, m_, players_),
         rival_(points_, n_, m_, players_) {}
 
-  void steer(int64_t line) {
+  void choose_controls(int64_t line) {
     index_ = grid_.index_of(line);
     first_ = line * grid_.line_size;
     grid_.write_states(line, states_.data());
@@ -218,16 +218,16 @@ int first_safe_slice(const Grid& grid, const float* node) {
   return slice;
 }
 
-double steer(const Game& game, const Grid& grid, const Tensor& values, double time,
-             const Flow& flow) {
-  constexpr int64_t lines_a_task = 16;
+double choose_controls(const Game& game, const Grid& grid, const Tensor& values, double time,
+                       const Flow& flow) {
+  constexpr int64_t lines_per_task = 16;
   std::mutex mutex;
   float fastest = 0;
-  parallel_tasks((grid.lines_a_slice + lines_a_task - 1) / lines_a_task, [&](int64_t task) {
+  parallel_tasks((grid.lines_per_slice + lines_per_task - 1) / lines_per_task, [&](int64_t task) {
     LineSteerer steerer(game, grid, values, time, flow);
-    for (int64_t line = task * lines_a_task;
-         line < std::min((task + 1) * lines_a_task, grid.lines_a_slice); ++line)
-      steerer.steer(line);
+    for (int64_t line = task * lines_per_task;
+         line < std::min((task + 1) * lines_per_task, grid.lines_per_slice); ++line)
+      steerer.choose_controls(line);
     const std::scoped_lock lock(mutex);
     fastest = std::max(fastest, steerer.fastest);
   });

@@ -17,7 +17,7 @@ int first_safe_slice(const Grid& grid, const float* node);
 
 /// Chooses the controls at every node from `values` [P, size], and writes the flow. Returns the
 /// largest sum of speeds over the axes.
-double steer(const Game& game, const Grid& grid, const Tensor& values, double time,
-             const Flow& flow);
+double choose_controls(const Game& game, const Grid& grid, const Tensor& values, double time,
+                       const Flow& flow);
 
 }  // namespace emp::level_set

@@ -93,7 +93,7 @@ void run_lines_with(const Transport& stage, int64_t begin, int64_t end) {
   for (int64_t line = begin; line < end; ++line) {
     const auto lines = find_neighbours(grid, stage.in, line, padded.data());
     const int64_t first = line * grid.line_size;
-    const int64_t first_in_slice = line % grid.lines_a_slice * grid.line_size;
+    const int64_t first_in_slice = line % grid.lines_per_slice * grid.line_size;
     for (int64_t at = 0; at < grid.line_points(); at += static_cast<int64_t>(hn::Lanes(floats))) {
       V rate = all(0);
       for (int a = 0; a < std::ssize(grid.axes); ++a)
@@ -135,7 +135,7 @@ HWY_EXPORT(run_lines);
 
 void run(const Transport& stage) {
   parallel_ranges(
-      stage.grid->lines_a_slice * stage.grid->slices, 32,
+      stage.grid->lines_per_slice * stage.grid->slices, 32,
       [&](int64_t begin, int64_t end) { HWY_DYNAMIC_DISPATCH(run_lines)(stage, begin, end); });
 }
 

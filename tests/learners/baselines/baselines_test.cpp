@@ -32,7 +32,7 @@ TEST_P(Baseline, SolvesAGameWithAKnownAnswer) {
   const Tensor starts = EvaluationSettings().stream(game.info(), 200);
   const Tensor values = (1 - starts).square().t() / 2;
   const Record record =
-      Arena{game, *policy, experiment.evaluation}.play(ControllerKind::network, starts);
+      Evaluator{game, *policy, experiment.evaluation}.play(ControllerKind::network, starts);
   EXPECT_LT((record.totals.costs.sum() / values.sum()).item<double>(), 1.02);
   const Tensor predicted = policy->predict({starts.new_zeros(200), starts}).cost_to_go;
   if (method != "eppo") {

@@ -81,7 +81,7 @@ TEST(EmpControl, TheSafetyBranchTakesOverWhereAIsPositive) {
 
 TEST(EmpBatches, TheCurriculumGrowsBackwardFromTheHorizon) {
   const auto game = test_game("case1");
-  Clock clock(at::kFloat);
+  ScheduleClock clock(at::kFloat);
   clock.start({.steps = 10, .window_steps = 10});
   const EmpNetworks networks =
       EmpNetworks::make(game, {}, RandomStream(Purpose::weights), at::kFloat);

@@ -36,7 +36,7 @@ double error_left(const BellmanOperator& bellman, Restriction restriction) {
 TEST(Multigrid, OneCycleRemovesAPlantedErrorFromTheCostBranch) {
   const BellmanOperator bellman{.costs = random_tensor({two_players, periods, 3}).abs()};
   EXPECT_LT(error_left(bellman, Restriction::doubled), 0.05);
-  EXPECT_NEAR(error_left(bellman, Restriction::printed), 0.5, 0.02);
+  EXPECT_NEAR(error_left(bellman, Restriction::undoubled), 0.5, 0.02);
 }
 
 TEST(Multigrid, OneCycleRemovesMostOfAPlantedErrorFromTheSafetyBranch) {

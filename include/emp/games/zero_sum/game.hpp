@@ -40,12 +40,12 @@ class Game {
   virtual std::string start_fault(std::span<const double> start) const = 0;
 
   virtual void run(const Launch& launch, const SaddleControls& query) const = 0;
-  virtual void run(const Launch& launch, const Field& query) const = 0;
+  virtual void run(const Launch& launch, const PontryaginField& query) const = 0;
   virtual void run(const Launch& launch, const ControlSlopes& query) const = 0;
-  virtual void run(const Launch& launch, const Ends& query) const = 0;
-  virtual void run(const Launch& launch, const Verdicts& query) const = 0;
+  virtual void run(const Launch& launch, const EndConditions& query) const = 0;
+  virtual void run(const Launch& launch, const PathChecks& query) const = 0;
   virtual void run(const Launch& launch, const ExactValues& query) const = 0;
-  virtual void run(const Launch& launch, const Moves& query) const = 0;
+  virtual void run(const Launch& launch, const PlayStep& query) const = 0;
   virtual void run(const Launch& launch, const Rewards& query) const = 0;
 };
 

@@ -35,7 +35,7 @@ EMP_HD Reached<G> runge_kutta_step(const Embedded<G>& game, const double* state,
 }
 
 template <class G>
-EMP_HD void answer(const ModelOf<G>& model, const Moves& query, int64_t row) {
+EMP_HD void answer(const ModelOf<G>& model, const PlayStep& query, int64_t row) {
   constexpr int n = Embedded<G>::size;
   constexpr int bisections = 36;
   const double* now = query.positions[row];

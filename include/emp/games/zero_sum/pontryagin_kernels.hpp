@@ -129,7 +129,7 @@ EMP_HD void answer(const ModelOf<G>& model, const SaddleControls& query, int64_t
 }
 
 template <class G>
-EMP_HD void answer(const ModelOf<G>& model, const Field& query, int64_t row) {
+EMP_HD void answer(const ModelOf<G>& model, const PontryaginField& query, int64_t row) {
   constexpr int n = Embedded<G>::size;
   using D = Jet<G>;
   ControlOf<G, D> controls;
@@ -165,7 +165,7 @@ EMP_HD void answer(const ModelOf<G>& model, const ControlSlopes& query, int64_t 
 }
 
 template <class G>
-EMP_HD void answer(const ModelOf<G>& model, const Ends& query, int64_t row) {
+EMP_HD void answer(const ModelOf<G>& model, const EndConditions& query, int64_t row) {
   constexpr int n = Embedded<G>::size;
   using D = Jet<G>;
   const auto s = nest<n>(as_variables<D, n>(query.points[row]), 0);
@@ -187,7 +187,7 @@ EMP_HD void answer(const ModelOf<G>& model, const Ends& query, int64_t row) {
 }
 
 template <class G>
-EMP_HD void answer(const ModelOf<G>& model, const Verdicts& query, int64_t row) {
+EMP_HD void answer(const ModelOf<G>& model, const PathChecks& query, int64_t row) {
   const G& game = model.game.game;
   const double* point = query.points[row];
   const auto x = Embedded<G>::own_numbers(point);

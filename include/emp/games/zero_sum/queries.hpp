@@ -17,7 +17,7 @@ struct SaddleControls {
 };
 
 /// The jets of f, -∂H/∂s, H and L, under the controls whose jets are given.
-struct Field {
+struct PontryaginField {
   Rows<const double> points;
   Rows<const double> control_jets;
   Rows<double> jets;
@@ -32,14 +32,14 @@ struct ControlSlopes {
 
 /// The jets of ψ (`remaining`), of the part of λ - ∇Φ along the terminal set, and of the payoff Φ.
 /// All but the last vanish at the end of an extremal.
-struct Ends {
+struct EndConditions {
   Rows<const double> points;
   bool uses_surrogate = false;
   Rows<double> jets;
 };
 
 /// Whether the game admits the point (0 or 1), and then its diagnostics.
-struct Verdicts {
+struct PathChecks {
   Rows<const double> points;
   Rows<const double> controls;
   Rows<double> verdicts;
@@ -60,7 +60,7 @@ inline constexpr int extras = 3;
 }  // namespace position
 
 /// The positions after the controls are held for `seconds`, or until the game ends.
-struct Moves {
+struct PlayStep {
   Rows<const double> positions;
   Rows<const double> controls;
   double seconds = 0;

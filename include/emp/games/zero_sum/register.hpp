@@ -54,12 +54,14 @@ class TypedGame final : public Game {
   }
 
   void run(const Launch& launch, const SaddleControls& query) const override { ask(launch, query); }
-  void run(const Launch& launch, const Field& query) const override { ask(launch, query); }
+  void run(const Launch& launch, const PontryaginField& query) const override {
+    ask(launch, query);
+  }
   void run(const Launch& launch, const ControlSlopes& query) const override { ask(launch, query); }
-  void run(const Launch& launch, const Ends& query) const override { ask(launch, query); }
-  void run(const Launch& launch, const Verdicts& query) const override { ask(launch, query); }
+  void run(const Launch& launch, const EndConditions& query) const override { ask(launch, query); }
+  void run(const Launch& launch, const PathChecks& query) const override { ask(launch, query); }
   void run(const Launch& launch, const ExactValues& query) const override { ask(launch, query); }
-  void run(const Launch& launch, const Moves& query) const override { ask(launch, query); }
+  void run(const Launch& launch, const PlayStep& query) const override { ask(launch, query); }
   void run(const Launch& launch, const Rewards& query) const override { ask(launch, query); }
 
  private:

@@ -27,7 +27,7 @@ struct Scales {
   }
   /// For reinforcement learning: longer periods, over which an exploring action shows its effect,
   /// and sharper first features.
-  void quicken();
+  void adapt_to_exploration();
   void apply_gain(const std::vector<Mlp>& networks) const;
   void parameters(const Binder& bind, const GameInfo& info);
 };

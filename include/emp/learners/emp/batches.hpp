@@ -32,11 +32,11 @@ void add_boundary_terms(Batch& batch, const Game& game);
 class BatchBuilder {
  public:
   BatchBuilder(std::shared_ptr<const Game> game, EmpSettings settings, const RandomStream& random,
-               const Clock& clock);
+               const ScheduleClock& clock);
 
   /// `rollouts` holds the rows that the `rollout` and `next` parts are drawn from. It may be empty.
-  Shares build(const EmpNetworks& networks, const BatchParts& parts,
-               const Batch& rollouts = {}) const;
+  Minibatches build(const EmpNetworks& networks, const BatchParts& parts,
+                    const Batch& rollouts = {}) const;
 
  private:
   Batch draw_rows(const Batch& rollouts, int count) const;

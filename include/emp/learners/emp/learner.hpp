@@ -45,11 +45,11 @@ class EmpLearner : public Learner {
   const Setup& setup() const { return setup_; }
   Trainer& trainer() { return trainer_; }
   const BatchBuilder& batches() const { return batches_; }
-  std::function<Figures()> validation() const;
+  std::function<NamedNumbers()> validation() const;
 
  private:
   /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts.
-  Stage pinn_stage(const std::optional<RolloutPlan>& plan) const;
+  TrainingStage pinn_stage(const std::optional<RolloutPlan>& plan) const;
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);
   void smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle);
 

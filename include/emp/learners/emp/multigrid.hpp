@@ -28,7 +28,7 @@ Tensor bellman_residuals(const Tensor& values, const BellmanOperator& bellman);
 
 /// Restricts the residuals and solves for the correction e on the coarse grid, from e(T) = 0.
 ///
-/// A residual is an error per fine period, and a coarse step spans two. `Restriction::printed`
+/// A residual is an error per fine period, and a coarse step spans two. `Restriction::undoubled`
 /// leaves that factor out, as the paper does, and so removes only half of the error.
 Tensor coarse_correction(const Tensor& values, const BellmanOperator& bellman,
                          Restriction restriction);

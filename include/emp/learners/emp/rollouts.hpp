@@ -31,13 +31,13 @@ Batch rollout_rows(const States& at, const Labels& labels);
 
 /// The given rows of each tensor of `rollout_rows`.
 Batch take_rows(const Batch& rows, const Tensor& indices);
-Batch share_of_rows(const Batch& rows, int64_t index, int64_t count);
+Batch minibatch_of(const Batch& rows, int64_t index, int64_t count);
 
 class RolloutSampler {
  public:
   RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,
                  const TimeGrid& grid, int trajectories, const RandomStream& random,
-                 const Clock& clock);
+                 const ScheduleClock& clock);
 
   /// Plays from fresh starts. In `rollouts.deviating_share` of them one player at first makes less
   /// of an effort than the controller, or none, or the opposite, which leads to states off the

@@ -14,7 +14,7 @@ inline const char* name_of(TerminalForm form) {
 }
 enum class ResidualForm : std::uint8_t { per_branch, combined };
 enum class GradientWeights : std::uint8_t { controls, uniform };
-enum class Restriction : std::uint8_t { doubled, printed };
+enum class Restriction : std::uint8_t { doubled, undoubled };
 
 struct NetworkSettings {
   MlpShape shape;

@@ -10,7 +10,7 @@ struct Validation {
   double cost = 0;              ///< The mean over starts of the summed cost, with the full penalty.
   double bellman_residual = 0;  ///< B's mean absolute residual, per second.
 
-  Figures figures;  ///< All three, for the log.
+  NamedNumbers figures;  ///< All three, for the log.
 };
 
 class Validator {

@@ -26,7 +26,7 @@ class Environment {
 
   virtual ActionSets action_sets() const = 0;
   virtual int64_t observation_size() const = 0;
-  /// First positions, one a row. `step` is the Clock's.
+  /// First positions, one a row. `step` is the ScheduleClock's.
   virtual Tensor starts(int64_t count, const Tensor& step) const = 0;
   /// Floats of about unit size: [N, observation_size].
   virtual Tensor observe(const Tensor& positions) const = 0;
@@ -48,7 +48,7 @@ struct OffPolicySettings {
   double exploration = 0.1;
   int random_moves = 2000;  ///< These fill the buffer before learning begins.
   int environments = 1;     ///< Each makes a move...
-  int steps_a_move = 1;     ///< ...every so many steps.
+  int steps_per_move = 1;   ///< ...every so many steps.
   int batch = 128;
   int buffer = 100'000;
 
@@ -62,7 +62,7 @@ class ActorCritic {
               const RandomStream& random, const at::TensorOptions& options);
 
   void train(const Environment& environment, uint64_t seed, Trainer& trainer,
-             const std::function<Figures()>& validate = {}) const;
+             const std::function<NamedNumbers()>& validate = {}) const;
 
   /// See Mlp::frozen.
   ActorCritic frozen() const;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "emp/learners/encoder.hpp"
-#include "emp/learners/frame.hpp"
+#include "emp/learners/scaling.hpp"
 
 namespace emp {
 
-/// The passes of `frame.hpp` at given points. It owns what it reads, so that autograd can keep a
+/// The passes of `scaling.hpp` at given points. It owns what it reads, so that autograd can keep a
 /// copy.
-struct TensorFrame {
+struct TensorScaling {
   States at;
   Encoder encoder;
   double scale = 1;
@@ -21,7 +21,7 @@ struct TensorFrame {
   Tensor add_jets(const Tensor& network_jets, Tensor base) const;
   Tensor pull_back(const Tensor& by_jets) const;
 
-  void run(FramePass pass, const Tensor& source, const Tensor& target) const;
+  void run(ScalingPass pass, const Tensor& source, const Tensor& target) const;
 };
 
 }  // namespace emp

@@ -50,13 +50,14 @@ struct EvaluationSettings {
   }
 };
 
-struct Arena;
+struct Evaluator;
 
 /// Who takes the seats after the first, and what disturbs the play.
-struct Conditions {
+struct PlayConditions {
   /// Makes the opponent of a controller of that kind, for the starts with those numbers. If empty,
   /// the policy plays itself.
-  std::function<std::unique_ptr<Controller>(const Arena&, ControllerKind, const Tensor& numbers)>
+  std::function<std::unique_ptr<Controller>(const Evaluator&, ControllerKind,
+                                            const Tensor& numbers)>
       opponent;
   double noise = 0;
   Tensor is_playable;  ///< By start number, if the opponent cannot play them all.
@@ -74,7 +75,7 @@ struct Record {
 };
 
 /// It refers to its arguments, which must outlive it.
-struct Arena {
+struct Evaluator {
   const Game& game;
   const Policy& policy;
   const EvaluationSettings& settings;
@@ -82,12 +83,12 @@ struct Arena {
 
   /// Works through the starts in parts, so its memory is bounded unless it keeps the trajectories.
   /// A start's number, by default its row, chooses its noise and its recorded opponent.
-  Record play(ControllerKind kind, const Tensor& starts, const Conditions& conditions = {},
+  Record play(ControllerKind kind, const Tensor& starts, const PlayConditions& conditions = {},
               bool keeps_trajectories = false, const Tensor& numbers = {}) const;
 
   /// One batch of plays by any controller, against the opponent that `kind` would meet.
   Trajectories play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
-                       const Conditions& conditions, const Tensor& numbers) const;
+                       const PlayConditions& conditions, const Tensor& numbers) const;
 
   /// For one batch of plays.
   std::unique_ptr<Controller> controller(ControllerKind kind, const Policy& law,

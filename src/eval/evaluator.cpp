@@ -1,4 +1,4 @@
-#include "emp/eval/arena.hpp"
+#include "emp/eval/evaluator.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -12,20 +12,21 @@
 namespace emp {
 namespace {
 
-constexpr int64_t starts_a_part = 512;
+constexpr int64_t starts_per_part = 512;
 
 /// Kicks [K, N, x] for the starts with those numbers. Over `noise_period` they add up to what a
 /// disturbance of deviation `noise` in ẋ would do if it were held that long, whatever the control
 /// period.
-Tensor draw_kicks(const Arena& arena, double noise, const TimeGrid& grid, const Tensor& numbers) {
-  const Box unit = Box::cube(2 * grid.periods * arena.game.info().num_states(), 0, 1);
+Tensor draw_kicks(const Evaluator& evaluator, double noise, const TimeGrid& grid,
+                  const Tensor& numbers) {
+  const Box unit = Box::cube(2 * grid.periods * evaluator.game.info().num_states(), 0, 1);
   std::vector<Tensor> draws = numbers.unbind();
   for (Tensor& draw : draws)
-    draw = sample_box(unit, RandomStream(Purpose::noise, arena.seed), 1, draw.item<int64_t>());
+    draw = sample_box(unit, RandomStream(Purpose::noise, evaluator.seed), 1, draw.item<int64_t>());
   const auto uniform = at::cat(draws).chunk(2, 1);
   const Tensor normal =
       (-2 * (1 - uniform[0]).log()).sqrt() * (2 * std::numbers::pi * uniform[1]).cos();
-  return noise * std::sqrt(arena.settings.noise_period * grid.hold.duration) *
+  return noise * std::sqrt(evaluator.settings.noise_period * grid.control_period.duration) *
          normal.view({numbers.size(0), grid.periods, -1}).transpose(0, 1);
 }
 
@@ -56,15 +57,15 @@ void EvaluationSettings::parameters(const Binder& bind) {
   lookahead.parameters(bind.section("lookahead"));
 }
 
-std::unique_ptr<Controller> Arena::controller(ControllerKind kind, const Policy& law,
-                                              std::optional<int> seat) const {
+std::unique_ptr<Controller> Evaluator::controller(ControllerKind kind, const Policy& law,
+                                                  std::optional<int> seat) const {
   if (kind == ControllerKind::network) return law.start_plays();
   return std::make_unique<LookaheadController>(game, law, settings.grid(game.info()),
                                                settings.lookahead, seat);
 }
 
-Trajectories Arena::play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
-                            const Conditions& conditions, const Tensor& numbers) const {
+Trajectories Evaluator::play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
+                                const PlayConditions& conditions, const Tensor& numbers) const {
   const TimeGrid grid = settings.grid(game.info());
   const auto others = conditions.opponent ? conditions.opponent(*this, kind, numbers) : nullptr;
   return simulate(
@@ -72,11 +73,11 @@ Trajectories Arena::play_as(const Controller& own, ControllerKind kind, const Te
       conditions.noise > 0 ? draw_kicks(*this, conditions.noise, grid, numbers) : Tensor());
 }
 
-Record Arena::play(ControllerKind kind, const Tensor& starts, const Conditions& conditions,
-                   bool keeps_trajectories, const Tensor& numbers) const {
+Record Evaluator::play(ControllerKind kind, const Tensor& starts, const PlayConditions& conditions,
+                       bool keeps_trajectories, const Tensor& numbers) const {
   Progress progress(std::string("playing ") + name_of(kind), starts.size(0));
   std::vector<Record> parts;
-  for (const Tensor& rows : at::arange(starts.size(0)).split(starts_a_part)) {
+  for (const Tensor& rows : at::arange(starts.size(0)).split(starts_per_part)) {
     const Trajectories played =
         play_as(*controller(kind, policy, conditions.seat()), kind, starts.index_select(0, rows),
                 conditions, numbers.defined() ? numbers.index_select(0, rows) : rows);
