@@ -1,9 +1,10 @@
-#include "emp/eval/certificate.hpp"
+#include "eval/certificate.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <ATen/TensorOperators.h>
+#include <boost/math/distributions/binomial.hpp>
 
 #include "eval/statistics.hpp"
 
@@ -11,18 +12,6 @@ namespace emp {
 namespace {
 
 constexpr double confidence_level = 0.95;
-
-double binomial_cdf(int64_t events, int64_t trials, double rate) {
-  const auto n = static_cast<double>(trials);
-  double log_term = n * std::log1p(-rate);
-  double sum = 0;
-  for (int64_t i = 0; i <= events; ++i) {
-    const auto k = static_cast<double>(i);
-    sum += std::exp(log_term);
-    log_term += std::log((n - k) / (k + 1) * rate / (1 - rate));
-  }
-  return sum;
-}
 
 struct CertificateSample {
   Tensor predicted;  ///< The larger of the players' A at t = 0.
@@ -50,13 +39,8 @@ double calibrate(const CertificateSample& sample) {
 
 double clopper_pearson_bound(int64_t events, int64_t trials, double confidence) {
   if (events >= trials) return 1;
-  double low = 0;
-  double high = 1;
-  for (int halving = 0; halving < 50; ++halving) {
-    const double middle = (low + high) / 2;
-    (binomial_cdf(events, trials, middle) > 1 - confidence ? low : high) = middle;
-  }
-  return high;
+  return boost::math::binomial::find_upper_bound_on_p(static_cast<double>(trials),
+                                                      static_cast<double>(events), 1 - confidence);
 }
 
 Tensor certification_starts(const Evaluator& evaluator) {
@@ -74,7 +58,7 @@ Json certify(const Evaluator& evaluator, const std::optional<GroundTruth>& truth
   const Tensor accepted = sample.predicted <= threshold;
   const int64_t collisions = count(accepted & sample.collided);
   Json result{{"play", "self-play"},
-              {"controller", name_of(evaluator.settings.controller)},
+              {"controller", evaluator.settings.controller},
               {"confidence", confidence_level},
               {"bound", clopper_pearson_bound(collisions, count(accepted), confidence_level)},
               {"calibration_starts", starts},

@@ -1,5 +1,6 @@
 #include "learners/saldg/marquardt.hpp"
 
+#include <map>
 #include <optional>
 
 #include <ATen/TensorOperators.h>
@@ -8,10 +9,10 @@
 #include <ATen/ops/eye.h>
 #include <ATen/ops/geqrf.h>
 #include <ATen/ops/linalg_cholesky_ex.h>
-#include <ATen/ops/linalg_eigh.h>
 #include <ATen/ops/linalg_solve_triangular.h>
+#include <boost/math/special_functions/legendre.hpp>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 #include "learners/saldg/curve.hpp"
 
 namespace emp::zero_sum {
@@ -21,13 +22,19 @@ namespace {
 constexpr double first_damping = 1000;
 constexpr double max_log_time_step = 0.3;
 
-/// By Golub and Welsch's eigenvalue problem.
-MarquardtFit::Quadrature gauss_legendre(int64_t count, double end_weight, at::Device device) {
-  const Tensor k = at::arange(1, count, at::kDouble);
-  const auto [nodes, vectors] = at::linalg_eigh((k / (4 * k.square() - 1).sqrt()).diag(-1));
-  return {
-      at::cat({(nodes + 1) / 2, k.new_ones(1)}).to(device),
-      at::cat({vectors[0].abs(), k.new_full(1, std::sqrt(end_weight))}).unsqueeze(1).to(device)};
+/// On [0, 1], with the end as one more node.
+MarquardtFit::Quadrature gauss_legendre(int count, double end_weight, at::Device device) {
+  std::map<double, double> roots_of_weights;
+  for (const double zero : boost::math::legendre_p_zeros<double>(count)) {
+    const double root =
+        1 / (std::sqrt(1 - zero * zero) * std::abs(boost::math::legendre_p_prime(count, zero)));
+    roots_of_weights.insert({{(1 - zero) / 2, root}, {(1 + zero) / 2, root}});
+  }
+  roots_of_weights[1] = std::sqrt(end_weight);
+  std::vector<double> table;
+  for (const auto& [node, root] : roots_of_weights) table.insert(table.end(), {node, root});
+  const Tensor columns = to_tensor(table, {-1, 2}).to(device);
+  return {columns.select(1, 0).contiguous(), columns.slice(1, 1).contiguous()};
 }
 
 }  // namespace
