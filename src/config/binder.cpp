@@ -9,9 +9,9 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
+#include "core/text.hpp"
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/text.hpp"
 
 namespace emp {
 namespace {
@@ -54,6 +54,7 @@ struct Binder::State {
   std::vector<std::string> missing;
   std::map<std::string, std::string> aliases;
   std::map<std::string, std::string> reservations;
+  std::map<std::string, std::string> helps;
   std::vector<std::pair<std::string, YAML::Node>> resolved;
 
   const Entry* find(const std::string& key) const {
@@ -99,7 +100,8 @@ struct Binder::State {
     return *value;
   }
 
-  void record(const std::string& key, const YAML::Node& value) {
+  void record(const std::string& key, const YAML::Node& value, std::string_view help) {
+    helps[key] = help;
     known.push_back(key);
     resolved.emplace_back(key, value);
   }
@@ -115,32 +117,35 @@ Binder Binder::section(std::string_view name) const {
   return child;
 }
 
-void Binder::operator()(std::string_view key, double& value, Range range) const {
+void Binder::operator()(std::string_view key, double& value, Range range,
+                        std::string_view help) const {
   const std::string path = prefix_ + std::string(key);
   if (const auto text = state_->scalar(path)) value = state_->number(path, *text, range);
-  state_->record(path, YAML::Node(fmt::to_string(value)));
+  state_->record(path, YAML::Node(fmt::to_string(value)), help);
 }
 
-void Binder::operator()(std::string_view key, int& value, Range range) const {
+void Binder::operator()(std::string_view key, int& value, Range range,
+                        std::string_view help) const {
   range.lowest = std::max<double>(range.lowest, std::numeric_limits<int>::min());
   range.highest = std::min<double>(range.highest, std::numeric_limits<int>::max());
   double number = value;
-  (*this)(key, number, range);
+  (*this)(key, number, range, help);
   if (number != std::trunc(number))
     refuse(key, fmt::format("must be a whole number, not {}", number));
   value = static_cast<int>(number);
 }
 
-void Binder::operator()(std::string_view key, bool& value) const {
+void Binder::operator()(std::string_view key, bool& value, std::string_view help) const {
   const std::string path = prefix_ + std::string(key);
   if (const auto text = state_->scalar(path);
       text && !YAML::convert<bool>::decode(YAML::Node(*text), value)) {
     refuse(key, fmt::format("must be true or false, not '{}'", *text));
   }
-  state_->record(path, YAML::Node(value));
+  state_->record(path, YAML::Node(value), help);
 }
 
-void Binder::operator()(std::string_view key, std::span<double> values, Range range) const {
+void Binder::operator()(std::string_view key, std::span<double> values, Range range,
+                        std::string_view help) const {
   const std::string path = prefix_ + std::string(key);
   if (const Entry* entry = state_->find(path)) {
     std::vector<std::string> items = entry->items;
@@ -160,11 +165,11 @@ void Binder::operator()(std::string_view key, std::span<double> values, Range ra
   YAML::Node list(YAML::NodeType::Sequence);
   list.SetStyle(YAML::EmitterStyle::Flow);
   for (const double value : values) list.push_back(fmt::to_string(value));
-  state_->record(path, list);
+  state_->record(path, list, help);
 }
 
 void Binder::operator()(std::string_view key, std::string& value,
-                        const std::vector<std::string>& names) const {
+                        const std::vector<std::string>& names, std::string_view help) const {
   const std::string path = prefix_ + std::string(key);
   if (const auto text = state_->scalar(path)) {
     const auto match = std::ranges::find(names, lowercase(*text), lowercase);
@@ -174,7 +179,41 @@ void Binder::operator()(std::string_view key, std::string& value,
     }
     value = *match;
   }
-  state_->record(path, YAML::Node(value));
+  state_->record(
+      path, YAML::Node(value),
+      help.empty() ? "" : fmt::format("{} It is one of `{}`.", help, fmt::join(names, "`, `")));
+}
+
+void Binder::columns(std::string_view first_key, std::span<double> first,
+                     std::string_view second_key, std::span<double> second, bool must_increase,
+                     int& size) const {
+  const Entry* typed = state_->find(prefix_ + std::string(first_key));
+  if (typed == nullptr && size == 0) refuse_missing(first_key);
+  if (typed != nullptr) {
+    if (!has(second_key)) refuse_missing(second_key);
+    if (typed->items.size() < 2 || typed->items.size() > first.size())
+      refuse(first_key,
+             fmt::format("must be a list of 2 to {} numbers. The game's class sets that capacity",
+                         first.size()));
+    size = static_cast<int>(typed->items.size());
+  }
+  const std::span knots = first.first(size);
+  (*this)(first_key, knots);
+  (*this)(second_key, second.first(size));
+  if (must_increase && std::ranges::adjacent_find(knots, std::greater_equal()) != knots.end())
+    refuse(first_key, "must increase from each number to the next");
+}
+
+void Binder::keep(std::string_view key) const {
+  const std::string path = prefix_ + std::string(key);
+  const Entry* entry = state_->find(path);
+  if (entry == nullptr) {
+    state_->known.push_back(path);
+  } else {
+    state_->record(
+        path, entry->items.size() == 1 ? YAML::Node(entry->items[0]) : YAML::Node(entry->items),
+        {});
+  }
 }
 
 void Binder::alias(std::string_view key, std::string_view shared) const {
@@ -228,6 +267,14 @@ void Binder::finish() const {
       state_->refuse(key, fmt::format("is a section, with keys such as '{}'", *member));
   }
   if (!state_->missing.empty()) state_->refuse(state_->missing.front(), "is missing");
+}
+
+std::vector<Binder::Description> Binder::descriptions() const {
+  std::vector<Description> all;
+  all.reserve(state_->resolved.size());
+  for (const auto& [key, value] : state_->resolved)
+    all.push_back({key, YAML::Dump(value), state_->helps[key]});
+  return all;
 }
 
 std::string Binder::to_yaml() const {

@@ -9,10 +9,10 @@
 #include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
+#include "core/files.hpp"
 #include "core/pasted_text.hpp"
+#include "core/text.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/files.hpp"
-#include "emp/core/text.hpp"
 
 namespace emp {
 namespace {
@@ -144,11 +144,14 @@ Config Config::parse(const std::string& yaml, const std::string& source) {
   Config config;
   config.source_ = source;
   config.entries_ = Flattener(source, true).flatten(as_typed(yaml), "");
+  config.upgrade();
   return config;
 }
 
 Config Config::read(const std::filesystem::path& file) {
-  return parse(read_file(file, max_file_mebibytes), file.string());
+  Config config = parse(read_file(file, max_file_mebibytes), file.string());
+  config.anchor_sources(file.parent_path());
+  return config;
 }
 
 void Config::set(const std::string& assignment, const std::string& flag) {
@@ -168,6 +171,23 @@ void Config::set(const std::string& assignment, const std::string& flag) {
     }
     entry.layer = layer;
     entries_[key] = std::move(entry);
+    if (key == "game.source") anchor_sources({});
+  }
+  upgrade();
+}
+
+void Config::anchor_sources(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  const auto entry = entries_.find("game.source");
+  if (entry == entries_.end()) return;
+  for (std::string& item : entry->second.items) {
+    // A shipped file keeps its bare name, so that its runs open in any installation.
+    const fs::path beside = fs::absolute(folder / item).lexically_normal();
+    const fs::path shipped = shipped_games() / fs::path(item).filename();
+    std::error_code either_is_missing;
+    const bool is_shipped = fs::exists(beside) ? fs::equivalent(beside, shipped, either_is_missing)
+                                               : shipped.filename() == item && fs::exists(shipped);
+    item = is_shipped ? shipped.filename() : beside;
   }
 }
 
@@ -224,16 +244,23 @@ const Entry* Config::find(const std::string& key) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
+Config load_config(const std::filesystem::path& name, const std::vector<std::string>& settings) {
+  Config config = Config::read(find_config(name));
+  for (const std::string& setting : settings) config.set(setting, "the setting");
+  return config;
+}
+
 std::filesystem::path find_config(const std::filesystem::path& name) {
   namespace fs = std::filesystem;
   if (fs::exists(name) && !fs::is_directory(name)) return name;
-  const fs::path shipped = data_folder() / "configs";
   std::vector<std::string> names;
-  std::error_code no_such_folder;
-  for (const fs::path& file : fs::directory_iterator(shipped, no_such_folder)) {
-    if (fs::is_directory(file)) continue;
-    if (name == file.filename() || name == file.stem()) return file;
-    names.push_back(file.filename());
+  for (const fs::path& shipped : {data_folder() / "configs", shipped_games()}) {
+    std::error_code no_such_folder;
+    for (const fs::path& file : fs::directory_iterator(shipped, no_such_folder)) {
+      if (file.extension() != ".yaml") continue;
+      if (name == file.filename() || name == file.stem()) return file;
+      names.push_back(file.filename());
+    }
   }
   throw InputError(
       fmt::format("'{}' is neither a file nor a shipped config; the nearest shipped one is '{}'",

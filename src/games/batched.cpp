@@ -87,19 +87,47 @@ void advance(const Game& game, const States& at, const Tensor& controls,
 }
 
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
-                        const ControlPeriod& control_period, Derivatives derivatives) {
+                        const ControlPeriod& control_period, Derivatives derivatives,
+                        bool penalty_rises_inside) {
   const GameInfo& info = game.info();
   OutcomeTensors result;
-  result.values = empty_as(at.values, {at.size(), info.outcome_size()});
+  const int64_t size = info.outcome_layout(derivatives).size();
+  result.values = empty_as(at.values, {at.size(), size});
   if (derivatives != Derivatives::none) {
     const int64_t directions = info.num_directions(derivatives);
-    result.jacobians = empty_as(at.values, {at.size(), info.outcome_layout().size() * directions});
+    result.jacobians = empty_as(at.values, {at.size(), size * directions});
   }
   ask(game, at.values, [&]<class T>(T) {
-    return Outcomes<T>{points_of<T>(at), rows_of<const T>(controls), control_period,
-                       derivatives,      rows_of<T>(result.values),  rows_of<T>(result.jacobians)};
+    return Outcomes<T>{points_of<T>(at),
+                       rows_of<const T>(controls),
+                       control_period,
+                       derivatives,
+                       rows_of<T>(result.values),
+                       rows_of<T>(result.jacobians),
+                       /*watches_constraints=*/true,
+                       penalty_rises_inside};
   });
   return result;
+}
+
+Tensor curvatures(const Game& game, const States& at, const Tensor& controls,
+                  const Tensor& entries) {
+  const int count = game.info().num_curved_entries();
+  Tensor values = empty_as(at.values, {at.size(), count});
+  ask(game, at.values, [&]<class T>(T) {
+    return Curvatures<T>{points_of<T>(at), rows_of<const T>(controls), entries.data_ptr<T>(), count,
+                         rows_of<T>(values)};
+  });
+  return values;
+}
+
+Tensor own_features(const Game& game, const Tensor& states) {
+  const GameInfo& info = game.info();
+  Tensor values = empty_as(
+      states, {info.players, states.size(0), int64_t{info.features} * (1 + info.num_states())});
+  ask(game, states,
+      [&]<class T>(T) { return Features<T>{rows_of<const T>(states), player_rows_of<T>(values)}; });
+  return values;
 }
 
 Tensor least_gaps(const Game& game, const States& at, const Tensor& controls,

@@ -1,4 +1,4 @@
-#include "emp/games/checks.hpp"
+#include "games/checks.hpp"
 
 #include <numbers>
 

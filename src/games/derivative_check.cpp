@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "emp/games/batched.hpp"
-#include "emp/games/checks.hpp"
+#include "games/checks.hpp"
 
 namespace emp {
 
@@ -35,9 +35,13 @@ Finding check_derivatives(const Game& game) {
   std::vector<std::string> results;
   results.reserve(n + 4 * info.players);
   for (const std::string& name : info.state_names) results.push_back("the rate of " + name);
-  for (const char* name : {"running cost", "penalty", "constraint", "terminal cost"}) {
+  for (const auto& [name, each] : {std::pair{"running cost", 1},
+                                   {"penalty", 1},
+                                   {"constraint", 1},
+                                   {"penalty", info.penalty_terms},
+                                   {"terminal cost", 1}}) {
     for (int player = 1; player <= info.players; ++player)
-      results.push_back(fmt::format("player {}'s {}", player, name));
+      results.insert(results.end(), each, fmt::format("player {}'s {}", player, name));
   }
 
   const auto [values, slopes] = evaluate(points);

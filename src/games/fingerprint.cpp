@@ -1,4 +1,4 @@
-#include "emp/games/fingerprint.hpp"
+#include "games/fingerprint.hpp"
 
 #include <random>
 
@@ -11,7 +11,7 @@
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 namespace emp {
 namespace {
@@ -62,6 +62,8 @@ NamedTensors all_responses_of(const Game& game) {
       {"constraint", digest(constraints(game, at).t())},
       {"penalty", digest(found.penalties.t())}};
   if (info.num_constraints() > 0) responses["gaps"] = digest(gaps(game, at));
+  if (info.features > 0)
+    responses["features"] = digest(own_features(game, at.values).transpose(0, 1));
   return responses;
 }
 

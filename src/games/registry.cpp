@@ -1,7 +1,8 @@
 // The games of both kinds by name. One table holds them, so that a game that is given to the wrong
 // app is met with the right one's name.
 
-#include <map>
+#include "core/registry.hpp"
+
 #include <stdexcept>
 #include <variant>
 
@@ -11,48 +12,39 @@
 namespace emp {
 namespace {
 
-using AnyFactory = std::variant<detail::GameFactory, zero_sum::detail::GameFactory>;
-
-std::multimap<std::string, AnyFactory>& registry() {
-  static std::multimap<std::string, AnyFactory> games;
-  return games;
-}
+using Games = Registry<std::variant<detail::GameFactory, zero_sum::detail::GameFactory>>;
 
 template <class Factory>
-auto make(const Binder& config, std::string_view if_of_other_kind) {
-  std::vector<std::string> names;
-  for (const auto& [name, factory] : registry()) names.push_back(name);
+auto make(const Binder& config, std::string_view if_of_other_kind, const auto&... arguments) {
   const Binder section = config.section("game");
   std::string name;
-  section("name", name, names);
+  section("name", name, Games::names());
   if (name.empty()) section.refuse_missing("name");
-  if (registry().count(name) > 1) throw std::logic_error("two games are registered as " + name);
-  const Factory* factory = std::get_if<Factory>(&registry().find(name)->second);
+  const Factory* factory = std::get_if<Factory>(&Games::at(name));
   if (factory == nullptr) section.refuse("name", if_of_other_kind);
-  return (*factory)(name, section);
+  auto game = (*factory)(name, section, arguments...);
+  section.keep("source");  // Only now, so that a model does not depend on where its source lies.
+  return game;
 }
 
 }  // namespace
 
 bool detail::register_game(const char* name, GameFactory factory) noexcept {
-  registry().emplace(name, factory);
-  return true;
+  return Games::add(name, factory);
 }
 
 bool zero_sum::detail::register_game(const char* name, GameFactory factory) noexcept {
-  registry().emplace(name, factory);
-  return true;
+  return Games::add(name, factory);
 }
 
 bool is_zero_sum_game(const std::string& name) {
-  const auto found = registry().find(name);
-  return found != registry().end() &&
-         std::holds_alternative<zero_sum::detail::GameFactory>(found->second);
+  return Games::has(name) && std::holds_alternative<zero_sum::detail::GameFactory>(Games::at(name));
 }
 
-std::shared_ptr<const Game> make_game(const Binder& config) {
+std::shared_ptr<const Game> make_game(const Binder& config, const std::optional<Units>& units) {
   return make<detail::GameFactory>(
-      config, "names a zero-sum game with a free final time. saldg_train solves and scores those");
+      config, "names a zero-sum game with a free final time. saldg_train solves and scores those",
+      units);
 }
 
 std::shared_ptr<const zero_sum::Game> zero_sum::make_game(const Binder& config) {

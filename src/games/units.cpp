@@ -10,7 +10,7 @@
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
 
-#include "emp/core/text.hpp"
+#include "core/text.hpp"
 #include "emp/games/batched.hpp"
 
 namespace emp {
@@ -110,26 +110,47 @@ double pace_in(const Game& game, const Box& box) {
   return 1 / rates.max().item<double>();
 }
 
+/// `leads` are the digits that the unit of cost may begin with.
+Units units_of(const Game& game, const Tensor& starts, const Tensor& running_costs,
+               const Tensor& costs, const Tensor& least_gaps, std::initializer_list<int> leads) {
+  const GameInfo& info = game.info();
+  // A terminal cost may hold any constant, so only its spread counts.
+  const Tensor size = running_costs.abs().mean().maximum(costs.std()) / info.players;
+  Units units{.time = round_to(info.horizon / 3, {1, 2, 5, 10}),
+              .cost = round_to(size.item<double>() / 10, leads)};
+  const Tensor drop = terminal_costs(game, starts).select(2, jet::value).sum(0) - costs;
+  units.is_terminal_cost_stiff = (drop.abs().mean() / info.players > 5 * size).item<bool>();
+  const Tensor first_gaps = gaps(game, {starts.new_zeros(starts.size(0)), starts});
+  for (const Tensor& range : first_gaps.abs().maximum(first_gaps - least_gaps).mean(0).unbind())
+    units.gaps.push_back(round_to(range.item<double>() / 30, {1, 2, 5, 10}));
+  return units;
+}
+
 }  // namespace
 
 Units measure_units(const Game& game) {
-  const GameInfo& info = game.info();
-  const Tensor starts = sample_box(info.starts, RandomStream(Purpose::checks), num_starts);
-  const States first{starts.new_zeros(num_starts), starts};
-  const Tensor idle = idle_controls(game, first).unsqueeze(1).repeat({1, phases, 1});
+  const Tensor starts = sample_box(game.info().starts, RandomStream(Purpose::checks), num_starts);
+  const Tensor idle = idle_controls(game, {starts.new_zeros(num_starts), starts})
+                          .unsqueeze(1)
+                          .repeat({1, phases, 1});
   const PhasedPlays good(game, starts, search(game, starts, idle));
+  return units_of(game, starts, good.running_costs, good.costs, good.least_gaps, {1, 10});
+}
 
-  // A terminal cost may hold any constant, so only its spread counts.
-  const Tensor size =
-      good.running_costs.abs().mean().maximum(good.costs.std()) / game.info().players;
-  Units units{.time = round_to(info.horizon / 3, {1, 2, 5, 10}),
-              .cost = round_to(size.item<double>() / 10, {1, 10})};
-  const Tensor drop = terminal_costs(game, starts).select(2, jet::value).sum(0) - good.costs;
-  units.is_terminal_cost_stiff = (drop.abs().mean() / game.info().players > 5 * size).item<bool>();
-  const Tensor first_gaps = gaps(game, first);
-  for (const Tensor& range :
-       first_gaps.abs().maximum(first_gaps - good.least_gaps).mean(0).unbind())
-    units.gaps.push_back(round_to(range.item<double>() / 30, {1, 2, 5, 10}));
+Units measure_units(const Game& game, const std::vector<PlaySizes>& equilibria) {
+  const int n = game.info().num_states();
+  std::vector<std::vector<double>> rows;
+  for (const PlaySizes& play : equilibria) {
+    std::vector<double>& row = rows.emplace_back(play.start);
+    row.insert(row.end(), {play.running_cost, play.cost, play.effort});
+  }
+  const Tensor table = stack_points(rows);
+  Units units = units_of(game, table.slice(1, 0, n), table.select(1, n), table.select(1, n + 1),
+                         table.new_zeros(1), {1, 2, 5, 10});
+  // Costs far above any effort are mostly those that no player can change.
+  if (const double effort = table.select(1, n + 2).mean().item<double>() / game.info().players;
+      effort > 1e-6 * units.cost)
+    units.cost = std::min(units.cost, round_to(2 * effort, {1, 2, 5, 10}));
   return units;
 }
 

@@ -1,4 +1,4 @@
-#include "emp/games/fingerprint.hpp"
+#include "games/fingerprint.hpp"
 
 #include <ATen/TensorOperators.h>
 

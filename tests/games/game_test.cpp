@@ -3,8 +3,8 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 
-#include "emp/games/checks.hpp"
-#include "emp/games/derivatives.hpp"
+#include "games/checks.hpp"
+#include "games/derivatives.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -71,6 +71,38 @@ struct Queue {
   }
 };
 
+/// One player, with ẋ = growth x + u, a cost from a table, and features of its own.
+struct Hills {
+  static constexpr auto states = names("x");
+  static constexpr auto controls = per_player(names("u"));
+
+  double growth = 0;
+  Table<8> height;
+
+  void parameters(auto& bind) {
+    bind("growth", growth);
+    bind("height", height);
+  }
+
+  template <class T>
+  EMP_HD Vec<T, 1> dynamics(T /*t*/, const Vec<T, 1>& x, const Vec<T, 1>& u) const {
+    return {growth * x[0] + u[0]};
+  }
+  template <class T>
+  EMP_HD T running_cost(int /*player*/, T /*t*/, const Vec<T, 1>& x, const Vec<T, 1>& u) const {
+    return square(u[0]) + square(x[0]);
+  }
+  template <class T>
+  EMP_HD T terminal_cost(int /*player*/, const Vec<T, 1>& x) const {
+    return height(x[0]);
+  }
+  template <class T>
+  EMP_HD Vec<T, 2> features(int /*player*/, const Vec<T, 1>& x) const {
+    return {height(x[0]), sin(3 * x[0])};
+  }
+};
+
+EMP_REGISTER_GAME(Hills, "hills");
 EMP_REGISTER_GAME(ThreePulls, "three_pulls");
 EMP_REGISTER_GAME(Alone, "alone");
 EMP_REGISTER_GAME(Queue, "queue");

@@ -30,29 +30,46 @@ class Binder {
   /// A binder for the keys under `name`.
   Binder section(std::string_view name) const;
 
-  void operator()(std::string_view key, double& value, Range range = {}) const;
-  void operator()(std::string_view key, int& value, Range range = {}) const;
-  void operator()(std::string_view key, bool& value) const;
-  void operator()(std::string_view key, std::span<double> values, Range range = {}) const;
+  // `help` is the key's line in the manual.
+  void operator()(std::string_view key, double& value, Range range = {},
+                  std::string_view help = {}) const;
+  void operator()(std::string_view key, int& value, Range range = {},
+                  std::string_view help = {}) const;
+  void operator()(std::string_view key, bool& value, std::string_view help = {}) const;
+  void operator()(std::string_view key, std::span<double> values, Range range = {},
+                  std::string_view help = {}) const;
   template <int N>
-  void operator()(std::string_view key, Vec<double, N>& values, Range range = {}) const {
-    (*this)(key, std::span(values.items, N), range);
+  void operator()(std::string_view key, Vec<double, N>& values, Range range = {},
+                  std::string_view help = {}) const {
+    (*this)(key, std::span(values.items, N), range, help);
+  }
+
+  /// A Table or a Path.
+  template <class Columns>
+    requires requires { Columns::first_key; }
+  void operator()(std::string_view key, Columns& table) const {
+    section(key).columns(Columns::first_key, table.first, Columns::second_key, table.second,
+                         Columns::must_increase, table.size);
   }
 
   /// One of `names`.
-  void operator()(std::string_view key, std::string& value,
-                  const std::vector<std::string>& names) const;
+  void operator()(std::string_view key, std::string& value, const std::vector<std::string>& names,
+                  std::string_view help = {}) const;
 
   /// An enumeration, with its values' names in order.
   template <class Enum>
     requires std::is_enum_v<Enum>
-  void operator()(std::string_view key, Enum& value, const std::vector<std::string>& names) const {
+  void operator()(std::string_view key, Enum& value, const std::vector<std::string>& names,
+                  std::string_view help = {}) const {
     std::string name = names.at(static_cast<std::size_t>(value));
-    (*this)(key, name, names);
+    (*this)(key, name, names, help);
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (names[i] == name) value = static_cast<Enum>(i);
     }
   }
+
+  /// Takes `key` into the resolved config as it was typed, if it is set.
+  void keep(std::string_view key) const;
 
   /// Lets `shared` set `key` too, as `u` sets both `u_1` and `u_2`. Call it before binding `key`.
   void alias(std::string_view key, std::string_view shared) const;
@@ -79,8 +96,20 @@ class Binder {
   /// Every setting of this section, as bound so far, in YAML that reads back to the same values.
   std::string to_yaml() const;
 
+  /// A key as it was bound.
+  struct Description {
+    std::string key;
+    std::string value;
+    std::string help;
+  };
+  std::vector<Description> descriptions() const;
+
  private:
   struct State;
+
+  void columns(std::string_view first_key, std::span<double> first, std::string_view second_key,
+               std::span<double> second, bool must_increase, int& size) const;
+
   std::shared_ptr<State> state_;
   std::string prefix_;
 };

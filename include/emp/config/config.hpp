@@ -46,10 +46,19 @@ class Config {
   const std::string& source() const { return source_; }
 
  private:
+  /// Gives a config from an earlier release the meaning that it had there.
+  void upgrade();
+  /// Makes the paths of `game.source` independent of where the program runs.
+  void anchor_sources(const std::filesystem::path& folder);
+
   std::map<std::string, Entry> entries_;
   std::string source_;
   int overrides_ = 0;
 };
+
+/// A file or a shipped config, with each `section.key=value` of `settings` applied.
+Config load_config(const std::filesystem::path& name,
+                   const std::vector<std::string>& settings = {});
 
 /// `name` itself if that is a file, else the shipped config of that name.
 std::filesystem::path find_config(const std::filesystem::path& name);

@@ -177,6 +177,16 @@ using Plain = Dual<T, 0>;
 template <class T, int N>
 using SecondOrder = Dual<Dual<T, N>, N>;
 
+/// The number itself, under any nesting of derivatives.
+template <class T>
+EMP_HD double plain_value(const T& x) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return x;
+  } else {
+    return plain_value(x.value);
+  }
+}
+
 /// Euclidean length, guarded so that its derivative is finite at zero.
 template <class T, class... Rest>
 EMP_HD T norm(const T& first, const Rest&... rest) {

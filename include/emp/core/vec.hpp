@@ -44,6 +44,11 @@ EMP_HD Vec<T, Size> part(const Vec<T, N>& whole, int index) {
   return result;
 }
 
+template <int Size, class T, int N>
+EMP_HD void set_part(Vec<T, N>& whole, int index, const Vec<T, Size>& values) {
+  for (int i = 0; i < Size; ++i) whole[index * Size + i] = values[i];
+}
+
 }  // namespace emp
 
 template <class T, int N>

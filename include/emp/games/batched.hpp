@@ -51,7 +51,16 @@ struct OutcomeTensors {
   Tensor jacobians;  ///< [N, differentiated × directions], or undefined.
 };
 OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& controls,
-                        const ControlPeriod& control_period, Derivatives derivatives);
+                        const ControlPeriod& control_period, Derivatives derivatives,
+                        bool penalty_rises_inside = false);
+
+/// [N, entries], of the running costs, or of the terminal costs without `controls`. `entries` is
+/// the game's `curved_entries`, with the type and device of the states.
+Tensor curvatures(const Game& game, const States& at, const Tensor& controls,
+                  const Tensor& entries);
+
+/// Each of the game's own features as its value and then its gradient: [P, N, features × (1 + x)].
+Tensor own_features(const Game& game, const Tensor& states);
 
 /// Each player's least gaps while `controls` are held: [P, N, constraints].
 Tensor least_gaps(const Game& game, const States& at, const Tensor& controls,

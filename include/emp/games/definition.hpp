@@ -1,14 +1,6 @@
 #pragma once
 
-/// How a game is written. Player i chooses its controls to minimise
-///
-///     ∫ running_cost(i, t, x, u) dt + terminal_cost(i, x(T)),   where   ẋ = dynamics(t, x, u),
-///
-/// while it keeps every entry of gaps(i, t, x) positive. x and u hold all players' entries.
-/// `src/games/cases/narrow_road.cpp` is a whole game, and `docs/games.md` lists the optional
-/// members.
-///
-/// T is a dual number. The usual mistake is `std::sin(x)`: write `sin(x)`.
+/// What a game's class is written with, and what is read off it. `emp/game.hpp` shows one.
 
 #include <algorithm>
 #include <array>
@@ -123,5 +115,15 @@ concept HasOwnConstraint =
 
 template <class G, class T = Plain<double>>
 concept HasOwnPenalty = requires(const G game, T t, StateOf<G, T> x) { game.penalty(0, t, x); };
+
+template <class G>
+inline constexpr int num_penalty_terms = HasOwnPenalty<G> ? 1 : num_constraints<G>;
+
+template <class G>
+inline constexpr int num_features = 0;
+template <class G>
+  requires requires(const G game, StateOf<G, Plain<double>> x) { game.features(0, x); }
+inline constexpr int num_features<G> =
+    decltype(std::declval<const G>().features(0, StateOf<G, Plain<double>>()))::size();
 
 }  // namespace emp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,20 +16,39 @@
 
 namespace emp {
 
+/// What a player takes for granted when it weighs a change of its controls.
+enum class EquilibriumKind : std::uint8_t {
+  open_loop,  ///< The others keep to their controls.
+  feedback,   ///< The others keep to their laws, and so react.
+};
+
 /// What a game's class and config say about it, as run-time data.
 struct GameInfo : Signature {
   std::vector<std::string> constraint_names;
   bool is_symmetric = false;  ///< The class claims it, and the bounds and domain agree.
   double horizon = 0;
   Units units;  ///< Its `gaps` are the configured `game.gap_scales`.
-  /// Constant joint controls, at least one near each equilibrium.
+  bool has_standard_units = false;
+  EquilibriumKind equilibrium = EquilibriumKind::open_loop;
+  /// Constant joint controls to open a play with: the game's own, or else the library's.
   std::vector<std::vector<double>> guesses;
+  bool has_own_guesses = false;
+  int penalty_terms = 0;
+  int features = 0;
+  /// The entries of the costs' Hessians that are not always zero. See `Curvatures`.
+  std::vector<double> curved_entries;
 
   /// The domain, without bounds for the periodic states.
   Box wrapped_domain() const;
 
   int num_constraints() const { return static_cast<int>(constraint_names.size()); }
-  OutcomeLayout outcome_layout() const { return {num_states(), players}; }
+  OutcomeLayout outcome_layout(Derivatives derivatives = Derivatives::none) const {
+    return {num_states(), players,
+            derivatives == Derivatives::by_states_and_controls ? penalty_terms : 0};
+  }
+  int num_curved_entries() const {
+    return static_cast<int>(curved_entries.size()) / hessian_entry::size;
+  }
   int num_directions(Derivatives derivatives) const {
     if (derivatives == Derivatives::none) return 0;
     return num_states() + (derivatives == Derivatives::by_states ? 0 : num_controls());
@@ -48,6 +68,8 @@ class GameKernels {
   virtual void run(const Launch& launch, const Advance<T>& query) const = 0;
   virtual void run(const Launch& launch, const Outcomes<T>& query) const = 0;
   virtual void run(const Launch& launch, const LeastGaps<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Curvatures<T>& query) const = 0;
+  virtual void run(const Launch& launch, const Features<T>& query) const = 0;
 };
 
 /// A configured game with its type erased. Solvers and learners are compiled once, against this.
@@ -72,20 +94,26 @@ class Game {
   virtual const GameKernels<double>& kernels(double) const = 0;
 };
 
-/// Builds the game that `game.name` names, and binds the rest of the `game:` section.
-std::shared_ptr<const Game> make_game(const Binder& config);
+/// Builds the game that `game.name` names, and binds the rest of the `game:` section. Without
+/// `units`, a rough search measures them.
+std::shared_ptr<const Game> make_game(const Binder& config, const std::optional<Units>& units = {});
 
 /// Whether `zero_sum::make_game` builds it instead.
 bool is_zero_sum_game(const std::string& name);
 
 namespace detail {
 
-using GameFactory = std::shared_ptr<const Game> (*)(const std::string& name, const Binder& section);
+using GameFactory = std::shared_ptr<const Game> (*)(const std::string& name, const Binder& section,
+                                                    const std::optional<Units>& units);
 
 bool register_game(const char* name, GameFactory factory) noexcept;
 
 /// Binds the horizon and the three boxes, and fills in what follows from them.
 void bind_geometry(const Binder& section, GameInfo& info);
+
+/// Those on and below the diagonal that are not zero at some probe, and those of each player's own
+/// controls with themselves.
+std::vector<double> find_curved_entries(const Game& game);
 
 }  // namespace detail
 }  // namespace emp

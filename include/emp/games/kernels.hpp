@@ -80,7 +80,7 @@ template <class G, class T, int Directions>
 EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& query, int64_t row) {
   using D = Dual<T, Directions>;
   constexpr int n = num_states<G>;
-  constexpr OutcomeLayout layout{n, num_players<G>};
+  constexpr OutcomeLayout layout{n, num_players<G>, Directions > n ? num_penalty_terms<G> : 0};
   const D start_time = *query.at.times[row];
   const auto start = as_variables<D, n>(query.at.states[row]);
   const auto u = as_variables<D, num_controls<G>>(query.controls[row], n);
@@ -102,17 +102,22 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
   };
   const double step = query.control_period.duration / query.control_period.substeps;
   watch_constraints(start_time, start);
-  const auto end = integrate(model.game, start_time, start, u, query.control_period,
-                             [&](const D& time, const StateOf<G, D>& x) {
-                               EMP_UNROLL
-                               for (int player = 0; player < num_players<G>; ++player) {
-                                 results[layout.running_cost(player)] +=
-                                     model.game.running_cost(player, time, x, u) * step;
-                                 results[layout.penalty(player)] +=
-                                     model.penalty(player, time, x) * step;
-                               }
-                               watch_constraints(time, x);
-                             });
+  const auto end = integrate(
+      model.game, start_time, start, u, query.control_period,
+      [&](const D& time, const StateOf<G, D>& x) {
+        EMP_UNROLL
+        for (int player = 0; player < num_players<G>; ++player) {
+          results[layout.running_cost(player)] +=
+              model.game.running_cost(player, time, x, u) * step;
+          const auto add_term = [&](int number, const D& term) {
+            if (layout.terms > 0)
+              results[layout.penalty_term(player, number)] += term * (model.penalty_weight * step);
+          };
+          results[layout.penalty(player)] +=
+              model.penalty(player, time, x, add_term, query.penalty_rises_inside) * step;
+        }
+        watch_constraints(time, x);
+      });
   watch_constraints(start_time + query.control_period.duration, end);
 
   for (int i = 0; i < n; ++i) results[i] = end[i];
@@ -129,6 +134,36 @@ EMP_HD void answer(const Model<G>& model, const LeastGaps<T>& query, int64_t row
                                                          query.controls[row], query.control_period);
     for (int i = 0; i < least.size(); ++i)
       query.gaps(i / num_constraints<G>, row)[i % num_constraints<G>] = least[i];
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const Curvatures<T>& query, int64_t row) {
+  using D = SecondOrder<T, 1>;
+  constexpr int n = num_states<G>;
+  const bool is_terminal = query.controls.data == nullptr;
+  auto x = as_constants<D, n>(query.at.states[row]);
+  auto u = is_terminal ? ControlOf<G, D>{} : as_constants<D, num_controls<G>>(query.controls[row]);
+  for (int k = 0; k < query.count; ++k) {
+    const T* entry = query.entries + k * hessian_entry::size;
+    const auto player = static_cast<int>(entry[hessian_entry::player]);
+    const auto i = static_cast<int>(entry[hessian_entry::row]);
+    const auto j = static_cast<int>(entry[hessian_entry::column]);
+    T& outer = (i < n ? x[i] : u[i - n]).d[0].value;
+    T& inner = (j < n ? x[j] : u[j - n]).value.d[0];
+    outer = inner = 1;
+    const D cost = is_terminal ? model.game.terminal_cost(player, x)
+                               : model.game.running_cost(player, D(*query.at.times[row]), x, u);
+    query.values[row][k] = cost.d[0].d[0];
+    outer = inner = 0;
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const Features<T>& query, int64_t row) {
+  if constexpr (num_features<G> > 0) {
+    for (int player = 0; player < num_players<G>; ++player)
+      write_features(model.game, player, query.states[row], query.values(player, row));
   }
 }
 

@@ -30,22 +30,42 @@ struct Model {
     }
   }
 
-  /// P: the cost a second that stands in for the constraints.
-  template <class T>
-  EMP_HD T penalty(int player, const T& t, const StateOf<G, T>& x) const {
+  /// P: the cost a second that stands in for the constraints. `visit` is shown each of its terms,
+  /// before their weight. For `rises_inside`, see `Outcomes`.
+  template <class T, class Visit>
+  EMP_HD T penalty(int player, const T& t, const StateOf<G, T>& x, const Visit& visit,
+                   bool rises_inside = false) const {
+    T sum = 0;
     if constexpr (HasOwnPenalty<G>) {
-      return penalty_weight * game.penalty(player, t, x);
+      sum = game.penalty(player, t, x);
+      visit(0, sum);
     } else if constexpr (num_constraints<G> > 0) {
       const auto gaps = game.gaps(player, t, x);
-      T violations = 0;
       for (int k = 0; k < num_constraints<G>; ++k) {
-        violations += sigmoid(gaps[k] * (-penalty_sharpness / gap_scales[k]));
+        const T depth = gaps[k] * (-penalty_sharpness / gap_scales[k]);
+        const T term = rises_inside && depth > 0 ? 0.5 + depth / 4 : sigmoid(depth);
+        visit(k, term);
+        sum += term;
       }
-      return penalty_weight * violations;
-    } else {
-      return 0;
     }
+    return penalty_weight * sum;
+  }
+
+  template <class T>
+  EMP_HD T penalty(int player, const T& t, const StateOf<G, T>& x) const {
+    return penalty(player, t, x, [](int /*number*/, const T& /*term*/) {});
   }
 };
+
+/// Writes each of the player's features as its value and then its gradient.
+template <class G, class T>
+EMP_HD void write_features(const G& game, int player, const T* state, T* out) {
+  constexpr int n = num_states<G>;
+  const auto features = game.features(player, as_variables<Dual<T, n>, n>(state));
+  for (int k = 0; k < num_features<G>; ++k, out += 1 + n) {
+    out[0] = features[k].value;
+    for (int i = 0; i < n; ++i) out[1 + i] = features[k].d[i];
+  }
+}
 
 }  // namespace emp

@@ -82,13 +82,18 @@ struct Advance {
 struct OutcomeLayout {
   int states = 0;
   int players = 0;
+  int terms = 0;  ///< Of each player's penalty, if they are given apart too.
 
   EMP_HD constexpr int running_cost(int player) const { return states + player; }
   EMP_HD constexpr int penalty(int player) const { return running_cost(players) + player; }
   EMP_HD constexpr int worst_constraint(int player) const { return penalty(players) + player; }
-  EMP_HD constexpr int size() const { return worst_constraint(players); }
+  EMP_HD constexpr int penalty_term(int player, int term) const {
+    return worst_constraint(players) + player * terms + term;
+  }
+  EMP_HD constexpr int size() const { return penalty_term(players, 0); }
 };
 
+/// With derivatives by the controls, the penalties' terms are among the outcomes.
 enum class Derivatives : std::uint8_t { none, by_states, by_states_and_controls };
 
 /// Everything that happens in a control period, and its row-major Jacobian if that is asked for.
@@ -102,6 +107,35 @@ struct Outcomes {
   Rows<T> jacobians;
   /// If false, the worst constraints are not found, and have no meaning.
   bool watches_constraints = true;
+  /// The default penalty is flat inside a violation, and so shows no way out. With this it goes on
+  /// along its tangent there, which changes no safe play.
+  bool penalty_rises_inside = false;
+};
+
+/// An entry of a player's Hessian by z = (x, u) is named by these three numbers.
+namespace hessian_entry {
+inline constexpr int player = 0;
+inline constexpr int row = 1;
+inline constexpr int column = 2;
+inline constexpr int size = 3;
+}  // namespace hessian_entry
+
+/// Chosen second derivatives of the running costs, or of the terminal costs if `controls` is null.
+/// Costs have few that are not zero, so this is far cheaper than whole Hessians.
+template <class T>
+struct Curvatures {
+  Points<T> at;
+  Rows<const T> controls;
+  const T* entries = nullptr;
+  int count = 0;
+  Rows<T> values;
+};
+
+/// Each of the game's own features as its value and then its gradient, for each player.
+template <class T>
+struct Features {
+  Rows<const T> states;
+  PlayerRows<T> values;
 };
 
 /// How far above the true least gap the one that is found may lie, in the gap's scale.

@@ -13,6 +13,7 @@
 #include "emp/games/guesses.hpp"
 #include "emp/games/kernels.hpp"
 #include "emp/games/members.hpp"
+#include "emp/games/table.hpp"
 
 namespace emp::detail {
 
@@ -50,6 +51,13 @@ class TypedKernels final : public GameKernels<T> {
     launch_rows(launch, costly_grain, query);
   }
 
+  void run(const Launch& launch, const Curvatures<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+  void run(const Launch& launch, const Features<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+
  private:
   static constexpr int cheap_grain = 128;
   static constexpr int costly_grain = 16;
@@ -65,25 +73,31 @@ class TypedKernels final : public GameKernels<T> {
 template <class G>
 class TypedGame final : public Game {
  public:
-  static std::shared_ptr<const Game> make(const std::string& name, const Binder& section) {
-    return std::make_shared<TypedGame>(name, section);
+  static std::shared_ptr<const Game> make(const std::string& name, const Binder& section,
+                                          const std::optional<Units>& units) {
+    return std::make_shared<TypedGame>(name, section, units);
   }
 
-  TypedGame(const std::string& name, const Binder& bind) {
+  TypedGame(const std::string& name, const Binder& bind, const std::optional<Units>& units) {
     info_.name = name;
     describe_class<G>(info_);
     if constexpr (num_constraints<G> > 0) append_names(G::constraints, info_.constraint_names);
     info_.is_symmetric = requires { G::symmetry; };
+    info_.has_standard_units = requires { requires G::has_standard_units; };
+    info_.penalty_terms = num_penalty_terms<G>;
+    info_.features = num_features<G>;
     bind_geometry(bind, info_);
     std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
     std::ranges::copy(info_.controls.upper, model_.highest_control.items);
     if constexpr (requires { model_.game.parameters(bind); }) model_.game.parameters(bind);
     info_.units.gaps.assign(num_constraints<G>, 1.0);
-    if constexpr (!requires { requires G::has_standard_units; }) info_.units = measure_units(*this);
+    if (units || !info_.has_standard_units) info_.units = units ? *units : measure_units(*this);
+    info_.curved_entries = find_curved_entries(*this);
     bind_penalty(bind);
     info_.units.pace = measure_pace(*this);
     if constexpr (requires { model_.game.guesses(); }) adopt_guesses(model_.game.guesses());
-    if (info_.guesses.empty()) info_.guesses = default_guesses(*this);
+    info_.has_own_guesses = !info_.guesses.empty();
+    if (!info_.has_own_guesses) info_.guesses = default_guesses(*this);
     adopt_drawing(model_.game, info_);
     info_.settings = bind.to_yaml();
   }

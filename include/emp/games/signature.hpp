@@ -38,6 +38,11 @@ struct Signature {
   int num_controls(int player) const {
     return static_cast<int>(std::ranges::count(control_owners, player));
   }
+  int most_controls() const {
+    int most = 0;
+    for (int player = 0; player < players; ++player) most = std::max(most, num_controls(player));
+    return most;
+  }
   int first_control(int player) const {
     return static_cast<int>(std::ranges::lower_bound(control_owners, player) -
                             control_owners.begin());

@@ -22,6 +22,17 @@ struct Units {
 /// it.
 Units measure_units(const Game& game);
 
+/// What sets the units, for one play. Costs are summed over the players, without the penalty.
+struct PlaySizes {
+  std::vector<double> start;
+  double running_cost = 0;
+  double cost = 0;
+  double effort = 0;  ///< The part of the running cost that idle controls would save.
+};
+
+/// From equilibria, which give the cost to within a factor of two.
+Units measure_units(const Game& game, const std::vector<PlaySizes>& equilibria);
+
 /// From the rates over the domain. It is at most a 25th of the horizon, and at least a 2,500th.
 double measure_pace(const Game& game);
 

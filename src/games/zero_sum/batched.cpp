@@ -1,4 +1,4 @@
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>

@@ -5,7 +5,7 @@
 
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 namespace emp::zero_sum {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/core/matrix.hpp"
+#include "core/matrix.hpp"
 #include "emp/games/game.hpp"
 
 namespace emp {
