@@ -26,12 +26,16 @@ Tensor only_of(const GameInfo& info, std::optional<int> player, const Tensor& co
 }  // namespace
 
 void LookaheadSettings::parameters(const Binder& bind) {
-  bind("margin", margin, non_negative);
-  bind("always_searches_first", always_searches_first);
-  bind("longest_opening", longest_opening, {.lowest = 0, .highest = 1, .excludes_lowest = true});
-  bind("durations", durations, {1, 100});
-  bind("escapes", escapes, {0, 64});
-  bind("tolerance", tolerance, positive);
+  bind("margin", margin, non_negative, "The gap that a plan keeps, if any plan can.");
+
+  bind("longest_opening", longest_opening, {.lowest = 0, .highest = 1, .excludes_lowest = true},
+       "The longest opening, as a share of the horizon.");
+  bind("durations", durations, {1, 100},
+       "The number of durations of each opening, from a sixteenth of the longest upward.");
+  bind("escapes", escapes, {0, 64},
+       "The number of corners of the control bounds that join the game's guesses as openings.");
+  bind("tolerance", tolerance, positive,
+       "How far a state may leave the plan before it plans again, as a share of the domain.");
 }
 
 void LookaheadController::Plans::assign(const Tensor& rows, const Plans& plans) {
@@ -59,37 +63,38 @@ LookaheadController::LookaheadController(const Game& game, const Controller& law
       tolerances_(settings.tolerance *
                   (to_tensor(game.info().domain.upper) - to_tensor(game.info().domain.lower))) {}
 
-Tensor LookaheadController::controls(const States& at) const {
+Tensor LookaheadController::controls(const States& at, Memory& memory) const {
   const int64_t count = at.size();
   if (count == 0 || game_.info().num_constraints() == 0) return law_.controls(at);
   const States now = at.to(tolerances_.options());
   const int node = std::min(grid_.node_at(now.times[0].item<double>()), grid_.periods - 1);
-  if (node == 0 || !plans_.ends.defined() || plans_.ends.size(0) != count) {
-    plans_ = {now.values.new_zeros({count, guesses_.size(1)}), now.values.new_zeros(count),
-              now.values.new_zeros(count, at::kBool),
-              now.values.new_full({grid_.periods + 1, count, now.values.size(1)}, NAN)};
-    last_controls_ = Tensor();
+  if (node == 0 || !memory.plans.ends.defined() || memory.plans.ends.size(0) != count) {
+    memory.plans = {now.values.new_zeros({count, guesses_.size(1)}), now.values.new_zeros(count),
+                    now.values.new_zeros(count, at::kBool),
+                    now.values.new_full({grid_.periods + 1, count, now.values.size(1)}, NAN)};
+    memory.last_controls = Tensor();
   }
-  const Tensor is_on_plan = ((now.values - plans_.states[node]).abs() <= tolerances_).all(1);
+  const Tensor is_on_plan = ((now.values - memory.plans.states[node]).abs() <= tolerances_).all(1);
   if (const Tensor strays = (~is_on_plan).nonzero().flatten(); strays.size(0) > 0) {
-    plans_.assign(strays, plan(now.values.index_select(0, strays),
-                               were_others_idle(now).index_select(0, strays), grid_.from(node)));
+    memory.plans.assign(
+        strays, plan(now.values.index_select(0, strays),
+                     were_others_idle(memory, now).index_select(0, strays), grid_.from(node)));
   }
-  last_states_ = {now.times.clone(), now.values.clone()};
-  last_controls_ = play(plans_, now);
-  return last_controls_.to(at.values.options(), /*non_blocking=*/false, /*copy=*/true);
+  memory.last_states = {now.times.clone(), now.values.clone()};
+  memory.last_controls = play(memory.plans, now);
+  return memory.last_controls.to(at.values.options(), /*non_blocking=*/false, /*copy=*/true);
 }
 
-Tensor LookaheadController::were_others_idle(const States& now) const {
-  if (!seat_ || !last_controls_.defined()) return now.values.new_zeros(now.size(), at::kBool);
+Tensor LookaheadController::were_others_idle(const Memory& memory, const States& now) const {
+  if (!seat_ || !memory.last_controls.defined()) return now.values.new_zeros(now.size(), at::kBool);
   const auto miss = [&](const Tensor& others) {
     const Tensor next = empty_as(now.values, now.values.sizes());
-    advance(game_, last_states_,
-            at::where(owned_controls(game_.info(), *seat_), last_controls_, others),
+    advance(game_, memory.last_states,
+            at::where(owned_controls(game_.info(), *seat_), memory.last_controls, others),
             grid_.control_period, next);
     return ((next - now.values) / tolerances_).square().sum(1);
   };
-  return miss(idle_controls(game_, last_states_)) < miss(law_.controls(last_states_));
+  return miss(idle_controls(game_, memory.last_states)) < miss(law_.controls(memory.last_states));
 }
 
 std::optional<int> LookaheadController::on_its_own(const TimeGrid& rest) const {
@@ -122,9 +127,8 @@ LookaheadController::Plans LookaheadController::plan(const Tensor& states,
   Plans plans{states.new_zeros({states.size(0), guesses_.size(1)}),
               states.new_zeros(states.size(0)), are_others_idle};
   const Totals result = predict(plans, states, rest);
-  const Tensor is_close = (result.least_gap() < settings_.margin) |
-                          (result.worst_constraints.amax(0) > 0) |
-                          (settings_.always_searches_first && rest.periods == grid_.periods);
+  const Tensor is_close =
+      (result.least_gap() < settings_.margin) | (result.worst_constraints.amax(0) > 0);
   for (const Tensor& rows : is_close.nonzero().flatten().split(states_per_search)) {
     if (rows.size(0) > 0)
       plans.assign(
@@ -180,8 +184,13 @@ LookaheadController::Plans LookaheadController::search(const Tensor& states,
   const Tensor gaps = result.least_gap().nan_to_num(-INFINITY).view({count, candidates});
   const Tensor is_clear = gaps >= gaps.amax(1, true).clamp_max(settings_.margin);
   const std::optional<int> player = on_its_own(rest);
-  const Tensor costs = player ? result.costs[*player] : result.costs.sum(0);
-  const Tensor chosen = costs.view({count, candidates}).masked_fill(~is_clear, INFINITY).argmin(1);
+  // The least summed cost would let rivals agree to go easy, which each would then betray. So a
+  // plan is weighed by how far it moves each player's cost from the law's own, were that safe.
+  const Tensor by_plan = result.costs.unflatten(1, {count, candidates});
+  const Tensor unhindered =
+      (result.costs - result.penalties).unflatten(1, {count, candidates}).slice(2, 0, 1);
+  const Tensor costs = player ? by_plan[*player] : (by_plan - unhindered).abs().sum(0);
+  const Tensor chosen = costs.masked_fill(~is_clear, INFINITY).argmin(1);
   return all.select(at::arange(count) * candidates + chosen);
 }
 

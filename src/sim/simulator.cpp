@@ -56,7 +56,7 @@ Trajectories simulate(const Game& game, const PlayerControllers& seats, const Te
   const int64_t count = starts.size(0);
   const int64_t nodes = grid.periods + 1;
   Trajectories played{.grid = grid,
-                      .times = at::linspace(grid.start, info.horizon, nodes, starts.options())
+                      .times = at::linspace(grid.start, grid.end(), nodes, starts.options())
                                    .unsqueeze(1)
                                    .repeat({1, count}),
                       .states = empty_as(starts, {nodes, count, info.num_states()})};
@@ -75,9 +75,9 @@ Trajectories simulate(const Game& game, const PlayerControllers& seats, const Te
 }
 
 OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
-                               Derivatives derivatives) {
+                               Derivatives derivatives, bool penalty_rises_inside) {
   return outcomes(game, played.nodes(0, played.grid.periods), played.controls.flatten(0, 1),
-                  played.grid.control_period, derivatives);
+                  played.grid.control_period, derivatives, penalty_rises_inside);
 }
 
 Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTensors& periods) {

@@ -1,24 +1,32 @@
-#include "emp/sim/sweep_kernels.hpp"
+#include "sim/sweep_kernels.hpp"
+
+#include "sim/newton_step.hpp"
 
 namespace emp {
 namespace {
 
 template <class T>
 struct SweepRow : Sweep<T> {
-  EMP_HD void operator()(int64_t row) const {
-    const int player = static_cast<int>(row % this->layout.players);
-    const int64_t trajectory = row / this->layout.players;
+  EMP_HD void operator()(int64_t trajectory) const {
     const int64_t last = this->periods * this->trajectories + trajectory;
-    for (int i = 0; i < jet::gradient + this->layout.states; ++i) {
-      this->cost_to_go(player, last)[i] = this->terminal_costs(player, trajectory)[i];
-      this->worst_constraint(player, last)[i] = 0;
+    for (int player = 0; player < this->layout.players; ++player) {
+      for (int i = 0; i < jet::gradient + this->layout.states; ++i)
+        this->cost_to_go(player, last)[i] = this->terminal_costs(player, trajectory)[i];
+      for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
+        step_cost(player, node);
+      if (this->worst_constraint.data == nullptr) continue;
+      clear(this->worst_constraint(player, last));
+      this->worst_constraint(player, last)[jet::value] =
+          *this->terminal_constraints(player, trajectory);
+      for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
+        step_constraint(player, node);
     }
-    this->worst_constraint(player, last)[jet::value] =
-        *this->terminal_constraints(player, trajectory);
-    for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories) {
-      step_cost(player, node);
-      step_constraint(player, node);
-    }
+    if (this->newton.controls == 0) return;
+    NewtonStep<T> step(*this, trajectory);
+    for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
+      step(node);
+    if (this->newton.decrements.data != nullptr)
+      *this->newton.decrements[trajectory] = static_cast<T>(step.decrement());
   }
 
   EMP_HD void step_cost(int player, int64_t node) const {
@@ -26,8 +34,7 @@ struct SweepRow : Sweep<T> {
     carry_back(node, this->cost_to_go(player, node + this->trajectories), here);
     add_outcome(node, this->layout.running_cost(player), 1, here);
     if (this->multiplier == Multiplier::smooth) {
-      add_outcome(node, this->layout.penalty(player),
-                  this->penalty_share != nullptr ? *this->penalty_share : 1, here);
+      add_outcome(node, this->layout.penalty(player), this->penalty_weight(), here);
     } else if (const int worst = this->layout.worst_constraint(player);
                this->outcomes[node][worst] > 0) {
       add_gradient(node, worst, this->jump, here);
@@ -65,7 +72,7 @@ struct SweepRow : Sweep<T> {
 
   EMP_HD void add_gradient(int64_t node, int outcome, T weight, T* __restrict target) const {
     const int states = this->layout.states;
-    const T* gradient = this->jacobians[node] + outcome * states;
+    const T* gradient = this->slopes(node, outcome);
     for (int j = 0; j < states; ++j) target[jet::gradient + j] += weight * gradient[j];
   }
 };
@@ -74,7 +81,7 @@ struct SweepRow : Sweep<T> {
 
 template <class T>
 void run(const Launch& launch, const Sweep<T>& sweep) {
-  for_each_row(launch, 2, SweepRow<T>{sweep});
+  for_each_row(launch, 1, SweepRow<T>{sweep});
 }
 
 template void run(const Launch&, const Sweep<float>&);

@@ -2,8 +2,8 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/learners/emp/rollouts.hpp"
 #include "emp/sim/opponents.hpp"
+#include "learners/emp/rollouts.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -25,15 +25,22 @@ class Lookahead : public testing::Test {
   FeedbackLaw coasting = constant_opponent(*game);
 };
 
-TEST_F(Lookahead, LeavesASafeLawAloneUnlessItsFirstSearchFindsACheaperOpening) {
-  const LookaheadController content(*game, coasting, grid, {.always_searches_first = false});
-  const Trajectories left_alone = play(self_play(content), {15, 18, 20, 25});
-  EXPECT_EQ(left_alone.controls.count_nonzero().item<int>(), 0);
+TEST_F(Lookahead, LeavesASafeLawAloneThoughAnOpeningWouldBeCheaper) {
+  EXPECT_EQ(play(self_play(make()), {15, 18, 20, 25}).controls.count_nonzero().item<int>(), 0);
+}
 
-  const auto cost = [&](const Trajectories& played) {
-    return totals(*game, played).costs.sum().item<double>();
-  };
-  EXPECT_LT(cost(play(self_play(make()), {15, 18, 20, 25})), cost(left_alone));
+TEST_F(Lookahead, KeepsPlaysApartByTheirMemories) {
+  const LookaheadController shared = make();
+  std::array<LookaheadController::Memory, 2> memories;
+  const std::vector<double> tie{16, 19, 16, 19};
+  const FeedbackLaw interleaved([&](const States& at) {
+    Tensor controls = shared.controls(at, memories[0]);
+    shared.controls({at.times, at.values + to_tensor(std::vector{0.0, 0.0, 30.0, 0.0})},
+                    memories[1]);
+    return controls;
+  });
+  EXPECT_TRUE(
+      play(self_play(interleaved), tie).controls.equal(play(self_play(make()), tie).controls));
 }
 
 TEST_F(Lookahead, TwoCopiesAgreeOnWhoGoesFirstFromIdenticalStates) {
@@ -86,7 +93,7 @@ TEST(LookaheadInOneSeat, DoesNotSwerveForTheConstraintsOfOthers) {
     return to_tensor(std::vector{0.0, 1.0, -1.0}).repeat({at.size(), 1});
   });
   const auto effort = [&](std::optional<int> seat) {
-    const LookaheadController own(*game, still, grid, {.always_searches_first = false}, seat);
+    const LookaheadController own(*game, still, grid, {}, seat);
     const Tensor start = to_tensor(std::vector{-2.0, 0.3, 1.5}, {1, 3});
     return simulate(*game, seat_among(own, 0, reckless), start, grid)
         .controls.select(2, 0)
@@ -103,7 +110,7 @@ TEST_F(Lookahead, StopsCountingOnAnOpponentWhoStaysIdle) {
   const FeedbackLaw hopeful(
       [](const States& at) { return to_tensor(std::vector{0.0, -5.0}).repeat({at.size(), 1}); });
   const std::vector<double> start{2, 18, 1, 18};
-  const LookaheadController own(*game, hopeful, grid, {.always_searches_first = false}, 0);
+  const LookaheadController own(*game, hopeful, grid, {}, 0);
   EXPECT_FALSE(collides(play(self_play(hopeful), start)));
   EXPECT_TRUE(collides(play({&hopeful, &coasting}, start)));
   EXPECT_FALSE(collides(play({&own, &coasting}, start)));

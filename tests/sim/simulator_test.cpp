@@ -1,6 +1,6 @@
 #include <ATen/TensorOperators.h>
 
-#include "emp/sim/sweep.hpp"
+#include "sim/sweep.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -8,11 +8,13 @@
 
 namespace emp {
 
-/// The horizon, cut into equal control periods.
+/// A window of time, cut into equal control periods.
 struct TimeGrid {
   int periods = 1;
   ControlPeriod control_period;
   double start = 0;
+
+  double end() const { return start + periods * control_period.duration; }
 
   /// The node nearest to `time`.
   int node_at(double time) const {
@@ -64,7 +66,7 @@ Trajectories simulate(const Game& game, const PlayerControllers& seats, const Te
 
 /// The outcomes of every control period, as K × N rows.
 OutcomeTensors period_outcomes(const Game& game, const Trajectories& played,
-                               Derivatives derivatives);
+                               Derivatives derivatives, bool penalty_rises_inside = false);
 
 /// Each player's cost, with the full penalty: [P, N].
 Tensor total_costs(const Game& game, const Trajectories& played, const OutcomeTensors& periods);

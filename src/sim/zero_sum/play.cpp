@@ -1,4 +1,4 @@
-#include "emp/sim/zero_sum/play.hpp"
+#include "sim/zero_sum/play.hpp"
 
 #include <utility>
 
@@ -13,8 +13,9 @@ namespace emp::zero_sum {
 
 void Timing::parameters(const Binder& bind) {
   constexpr double max_periods = 1e5;
-  bind("period", period, positive);
-  bind("time_limit", time_limit, positive);
+  bind("period", period, positive, "The time for which a control is held.");
+  bind("time_limit", time_limit, positive,
+       "The time at which a play that has not ended is stopped.");
   if (time_limit / period > max_periods)
     bind.refuse("period", "cuts the time limit into more than 100,000 steps");
 }

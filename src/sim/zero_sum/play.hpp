@@ -3,7 +3,7 @@
 #include <array>
 #include <functional>
 
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 namespace emp::zero_sum {
 
