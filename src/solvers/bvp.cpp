@@ -1,11 +1,11 @@
-#include "emp/solvers/bvp.hpp"
+#include "solvers/bvp.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
-#include "solvers/open_loop.hpp"
 #include "solvers/pontryagin.hpp"
-#include "solvers/seeds.hpp"
+#include "solvers/search.hpp"
 
 namespace emp {
 namespace {
@@ -28,24 +28,60 @@ Costs collocated_values(const Game& game, PontryaginSystem& system, const Spline
   return values;
 }
 
-/// Plays the spline's controls on the fine grid, and samples that play.
+/// Plays the spline's controls on the fine grid, and samples that play. It returns to the spline at
+/// each sample, or unstable dynamics would magnify the smallest error.
 Equilibrium simulate_finely(const Game& game, const BvpSettings& settings, PontryaginSystem& system,
                             const Spline& spline) {
   const GameInfo& info = game.info();
   const int samples = count_pieces(info.horizon, settings.sample_period);
   const int stride = count_pieces(info.horizon / samples, settings.check_step);
-  const auto controls_at = [&](int count, double period, double offset) {
-    RowMatrix controls(count, info.num_controls());
-    for (int k = 0; k < count; ++k)
-      controls.row(k) = system.controls((k + offset) * period, spline((k + offset) * period));
-    return controls;
+  const double step = info.horizon / (samples * stride);
+  const auto controls_at = [&](double time) {
+    return system.controls(time, spline(time)).transpose();
   };
-  const int steps = samples * stride;
-  const OpenLoopPlay play(game, spline.values.front().head(info.num_states()),
-                          controls_at(steps, info.horizon / steps, 0.5), 1, Derivatives::none);
+  const Play play(game, spline.values.front().head(info.num_states()), samples * stride, 1,
+                  [&](int k, auto state) -> Eigen::RowVectorXd {
+                    if (k % stride == 0) state = spline(k * step).head(state.size());
+                    return controls_at((k + 0.5) * step);
+                  });
+  const Eigen::RowVectorXd widths = as_row(info.domain.upper) - as_row(info.domain.lower);
+  if (!(play.jumps().array() <= 10 * settings.check_tolerance * widths.array()).all())
+    return {.status = SolverStatus::unverified};
   Equilibrium result = play.sampled(stride);
-  result.controls = controls_at(samples + 1, info.horizon / samples, 0);
+  for (int k = 0; k <= samples; ++k) result.controls.row(k) = controls_at(k * stride * step);
   return result;
+}
+
+/// The play's states and costates, on a mesh that is dense where the costates change.
+Spline first_guess(const PontryaginSystem& system, const Play& play) {
+  constexpr double intervals = 30;
+  const int steps = play.periods();
+  const RowMatrix jets = LocalEquilibrium(play, {}, 1).jets;
+  const auto at_node = [&](int k) {
+    const Eigen::Index n = play.states().cols();
+    return system.pack(
+        play.states().row(k),
+        RowMatrix::Map(jets.row(k).data(), play.game().info().players, jet::gradient + n)
+            .rightCols(n));
+  };
+  // Half of the nodes go by time, and half by the bending.
+  Eigen::ArrayXd bending = Eigen::ArrayXd::Zero(steps);
+  for (int k = 1; k < steps; ++k)
+    bending[k] = std::sqrt((at_node(k - 1) - 2 * at_node(k) + at_node(k + 1)).norm());
+  const Eigen::ArrayXd shares = intervals / 2 * (1.0 / steps + bending / (bending.sum() + 1e-9));
+
+  Spline guess;
+  double due = 1;
+  for (int k = 0; k <= steps; ++k) {
+    const double time = play.game().info().horizon * k / steps;
+    if (due >= 1 || k == steps) {
+      guess.times.push_back(time);
+      guess.values.push_back(at_node(k));
+      due = 0;
+    }
+    if (k < steps) due += shares[k];
+  }
+  return guess;
 }
 
 Equilibrium solve_from(const Game& game, BvpSettings settings, PontryaginSystem& system,
@@ -58,8 +94,8 @@ Equilibrium solve_from(const Game& game, BvpSettings settings, PontryaginSystem&
 
     Equilibrium result = simulate_finely(game, settings, system, spline);
     const Costs values = collocated_values(game, system, spline);
-    const Costs errors = result.costs_to_go.row(0).transpose() - values;
-    if ((errors.array().abs() <=
+    if (result.has_converged() &&
+        ((result.costs_to_go.row(0).transpose() - values).array().abs() <=
          settings.check_tolerance * (game.info().units.cost + values.array().abs()))
             .all())
       return result;
@@ -71,31 +107,49 @@ Equilibrium solve_from(const Game& game, BvpSettings settings, PontryaginSystem&
   return {.status = SolverStatus::unverified};
 }
 
-bool are_alike(const Box& bounds, const Seed& a, const Seed& b) {
-  for (int k = 0; k < bounds.size(); ++k) {
-    if ((a.controls.col(k) - b.controls.col(k)).cwiseAbs().maxCoeff() > 0.01 * bounds.width(k))
-      return false;
-  }
-  return true;
+/// Collocation needs smooth costs. Where a cost or a gap has a corner on the way, the descent still
+/// converges, on the grid of the fine simulation itself.
+Equilibrium solve_near(const Game& game, const BvpSettings& settings, PontryaginSystem& system,
+                       const Play& rough) {
+  Play play = resampled(rough, rough.periods() * rough.control_period().substeps);
+  descend(play, {.iterations = 3});
+  Equilibrium result = solve_from(game, settings, system, first_guess(system, play));
+  if (result.has_converged()) return result;
+
+  const int samples = count_pieces(game.info().horizon, settings.sample_period);
+  const int stride = count_pieces(game.info().horizon / samples, settings.check_step);
+  descend(play, {.iterations = settings.seed_iterations});
+  play = resampled(play, samples * stride);
+  const SolverStatus status = descend(
+      play, {.iterations = settings.seed_iterations, .cost_tolerance = settings.check_tolerance});
+  return status == SolverStatus::converged ? play.sampled(stride) : result;
 }
 
 }  // namespace
 
 void BvpSettings::parameters(const Binder& bind) {
   collocation.parameters(bind);
-  bind("seed_periods", seed_periods, {1, 1e4});
-  bind("seed_steps", seed_steps, {20, 1e6});
-  bind("seed_iterations", seed_iterations, {0, 1e5});
-  bind("check_step", check_step, positive);
-  bind("check_tolerance", check_tolerance, positive);
-  bind("sample_period", sample_period, positive);
+  bind("seed_periods", seed_periods, {1, 1e4},
+       "The number of pieces of the controls during the search.");
+  bind("seed_steps", seed_steps, {20, 1e6},
+       "The number of integration steps during the search. They must resolve an encounter.");
+  bind("seed_iterations", seed_iterations, {0, 1e5}, "The most Newton steps in one descent.");
+  bind("restarts", restarts, {0, 1e4},
+       "The number of random openings that the search tries. It is 2 + 2 × players for a game "
+       "without `guesses`.");
+  bind("check_step", check_step, positive,
+       "The step of the fine simulation that verifies a solution.");
+  bind("check_tolerance", check_tolerance, positive,
+       "How far that simulation's costs may lie from the collocation's, relative to their size.");
+  bind("sample_period", sample_period, positive, "The time between two samples of a solution.");
 }
 
 BvpSettings BvpSettings::defaults(const GameInfo& info) {
   const Units& units = info.units;
   BvpSettings settings;
   settings.seed_periods =
-      std::max(settings.seed_periods, count_pieces(info.horizon, 8 * units.pace));
+      std::max(settings.seed_periods, count_pieces(info.horizon, 6 * units.pace));
+  settings.restarts = info.has_own_guesses ? 0 : 2 + 2 * info.players;
   // The default penalty's wall is most of a gap scale thick.
   settings.seed_steps = std::max(100, count_pieces(info.horizon, units.pace / 3));
   settings.check_step = std::min(settings.check_step * units.time, units.pace / 4);
@@ -111,31 +165,22 @@ BvpSolver::BvpSolver(const Game& game, const BvpSettings& settings)
     : game_(game), settings_(settings), active_costates_(find_active_costates(game)) {}
 
 Equilibrium BvpSolver::solve(const Eigen::VectorXd& start) const {
-  const GameInfo& info = game_.info();
   PontryaginSystem system(game_, active_costates_);
   Equilibrium best;
-  const auto attempt = [&](const Seed& seed) {
-    Equilibrium result =
-        solve_from(game_, settings_, system, first_guess(game_, settings_, system, start, seed));
-    const bool has_converged = result.has_converged();
-    best.keep_better(std::move(result));
-    return has_converged;
-  };
-
-  std::vector<Seed> solved;
-  for (const Seed& seed : descended_guesses(game_, settings_, start)) {
-    // The margin allows for a descent that stopped short of its minimum.
-    if (seed.potential > best.summed_value() + 0.05 * std::abs(best.summed_value())) break;
-    if (std::ranges::any_of(
-            solved, [&](const Seed& other) { return are_alike(info.controls, seed, other); }))
-      continue;
-    if (attempt(seed) || attempt(descend(game_, settings_, start, seed))) solved.push_back(seed);
+  for (const Play& play : search_equilibria(game_, settings_, start)) {
+    // The margin allows for the coarse grid.
+    if (play.cost() > best.summed_value() + 0.02 * std::abs(best.summed_value())) break;
+    best.keep_better(solve_near(game_, settings_, system, play));
   }
-  if (!best.has_converged()) {
-    for (const auto& guess : info.guesses) attempt(opening_seed(game_, settings_, start, guess));
-  }
-
   return best;
+}
+
+Equilibrium BvpSolver::polish(const Eigen::VectorXd& start, const RowMatrix& controls,
+                              int substeps) const {
+  PontryaginSystem system(game_, active_costates_);
+  Play play = resampled({game_, start, controls, substeps}, settings_.seed_steps);
+  descend(play, {.iterations = settings_.seed_iterations});
+  return solve_near(game_, settings_, system, play);
 }
 
 }  // namespace emp

@@ -1,4 +1,4 @@
-#include "emp/solvers/collocation.hpp"
+#include "solvers/collocation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -146,9 +146,9 @@ std::vector<int> pieces_needed(BoundaryValueProblem& problem, const Spline& spli
 }  // namespace
 
 void CollocationOptions::parameters(const Binder& bind) {
-  bind("tolerance", tolerance, {1e-12, 1e-1});
-  bind("max_nodes", max_nodes, {10, 1e6});
-  bind("max_iterations", max_iterations, {1, 1e4});
+  bind("tolerance", tolerance, {1e-12, 1e-1}, "The collocation's relative error in each interval.");
+  bind("max_nodes", max_nodes, {10, 1e6}, "The most nodes that its mesh may have.");
+  bind("max_iterations", max_iterations, {1, 1e4}, "The most Newton steps on one mesh.");
 }
 
 CollocationStatus collocate(BoundaryValueProblem& problem, const CollocationOptions& options,

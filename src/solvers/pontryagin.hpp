@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "emp/games/derivatives.hpp"
-#include "emp/solvers/collocation.hpp"
+#include "games/derivatives.hpp"
+#include "solvers/collocation.hpp"
 
 namespace emp {
 

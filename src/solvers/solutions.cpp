@@ -1,10 +1,10 @@
-#include "emp/solvers/solutions.hpp"
-
 #include <limits>
 #include <utility>
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/full.h>
+
+#include "solvers/start_solver.hpp"
 
 namespace emp {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::array fields{std::pair{"starts", &Solutions::starts},
                             std::pair{"least_gaps", &Solutions::least_gaps},
                             std::pair{"seconds", &Solutions::seconds}};
 
-void store(const RowMatrix& matrix, const Tensor& rows, int64_t row) {
+void copy_row(const RowMatrix& matrix, const Tensor& rows, int64_t row) {
   std::copy_n(matrix.data(), matrix.size(), rows.data_ptr<double>() + row * rows.stride(0));
 }
 
@@ -38,6 +38,15 @@ void Equilibrium::keep_better(Equilibrium other) {
   if (has_converged() ? other.summed_value() < summed_value()
                       : other.has_converged() || other.status > status)
     *this = std::move(other);
+}
+
+void Solutions::store(int64_t row, const Equilibrium& result) const {
+  statuses.data_ptr<double>()[row] = static_cast<int>(result.status);
+  if (!result.has_converged()) return;
+  copy_row(result.states, states, row);
+  copy_row(result.controls, controls, row);
+  copy_row(result.costs_to_go, costs_to_go, row);
+  least_gaps.data_ptr<double>()[row] = result.least_gap;
 }
 
 Solutions Solutions::unsolved(const GameInfo& info, const Tensor& starts, int64_t samples) {
@@ -85,13 +94,7 @@ Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tens
     const Equilibrium result =
         solver.solve(Eigen::VectorXd::Map(rows_of<double>(all.starts)[row], info.num_states()));
     all.seconds.data_ptr<double>()[row] = stopwatch.seconds();
-    all.statuses.data_ptr<double>()[row] = static_cast<int>(result.status);
-    if (result.has_converged()) {
-      store(result.states, all.states, row);
-      store(result.controls, all.controls, row);
-      store(result.costs_to_go, all.costs_to_go, row);
-      all.least_gaps.data_ptr<double>()[row] = result.least_gap;
-    }
+    all.store(row, result);
     on_each(result);
   });
   return all;
@@ -99,8 +102,10 @@ Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tens
 
 Solutions solve_starts(const GameInfo& info, const StartSolver& solver, const Tensor& starts) {
   Progress progress("solving", starts.size(0));
-  return solve_each(info, solver, starts,
-                    [&](const Equilibrium& /*result*/) { progress.advance(); });
+  return solve_each(info, solver, starts, [&](const Equilibrium& /*result*/) {
+    progress.advance();
+    throw_if_cancelled();
+  });
 }
 
 }  // namespace emp

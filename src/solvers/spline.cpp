@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "emp/solvers/collocation.hpp"
+#include "solvers/collocation.hpp"
 
 namespace emp {
 

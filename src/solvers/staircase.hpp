@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "emp/core/matrix.hpp"
+#include "core/matrix.hpp"
 
 namespace emp {
 

@@ -1,8 +1,8 @@
-#include "emp/solvers/bvp.hpp"
+#include "solvers/bvp.hpp"
 
 #include <cmath>
 
-#include "solvers/open_loop.hpp"
+#include "solvers/play.hpp"
 #include "solvers/pontryagin.hpp"
 #include "support/support.hpp"
 
@@ -45,7 +45,7 @@ TEST(Bvp, NoPlayerOfACoupledUnequalGameGainsByDeviating) {
   const RowMatrix controls =
       (result.controls.topRows(periods) + result.controls.bottomRows(periods)) / 2;
   const auto cost = [&](int player, const RowMatrix& played) {
-    return OpenLoopPlay(*game, start, played, 1, Derivatives::none).costs_to_go()(0, player);
+    return Play(*game, start, played, 1).sampled(1).costs_to_go(0, player);
   };
   for (int k = 0; k < controls.cols(); ++k) {
     const int player = game->info().control_owners[k];
@@ -110,6 +110,16 @@ TEST(Bvp, NeverAcceptsASolutionWhoseMeshSkipsTheEncounter) {
             SolverStatus::unverified);
   EXPECT_EQ(BvpSolver(*game, {.collocation = {.max_nodes = 10}}).solve(start).status,
             SolverStatus::mesh_limit);
+}
+
+TEST(Bvp, SolvesAnUnstableGameWhoseOpenLoopMagnifiesErrorsByABillion) {
+  const auto game = test_game(
+      "hills", {"game={growth: 7, horizon: 3}", "game.height={at: [0, 1], values: [0, 0]}"});
+  const Equilibrium result =
+      BvpSolver(*game, BvpSettings::defaults(game->info())).solve(vector_of({1}));
+  ASSERT_TRUE(result.has_converged());
+  // Far from the horizon, ẋ = a x + u with the cost u² + x² has the value (a + √(a² + 1)) x².
+  EXPECT_NEAR(result.summed_value(), 7 + std::sqrt(50), 0.03);
 }
 
 TEST(Pontryagin, KeepsOnlyTheCostatesThatReachAControl) {

@@ -1,8 +1,8 @@
-#include "emp/solvers/ilq.hpp"
+#include "solvers/ilq.hpp"
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/run/experiment.hpp"
+#include "run/experiment.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -90,9 +90,8 @@ TEST_P(IlqOnGames, ConvergesNearTheOpenLoopEquilibrium) {
   const Game& game = *experiment.game;
   const Tensor starts = sample_box(game.info().starts, RandomStream(Purpose::checks), 3);
   const Solutions feedback =
-      solve_starts(game.info(), IlqSolver(game, experiment.ilq, experiment.bvp.settings), starts);
-  const Solutions open_loop =
-      solve_starts(game.info(), BvpSolver(game, experiment.bvp.settings), starts);
+      solve_starts(game.info(), IlqSolver(game, experiment.ilq, experiment.bvp), starts);
+  const Solutions open_loop = solve_starts(game.info(), BvpSolver(game, experiment.bvp), starts);
   EXPECT_TRUE(feedback.is_solved().all().item<bool>());
   EXPECT_TRUE(feedback.is_safe().equal(open_loop.is_safe()));
   // Players who count on each other's reaction leave the evasion late, and pay for that together.
@@ -106,7 +105,7 @@ INSTANTIATE_TEST_SUITE_P(Games, IlqOnGames, all_games(), game_name);
 
 TEST(Ilq, DoesNotStepOverThePenaltysWall) {
   const Experiment experiment = Experiment::from(test_config("case1"));
-  const IlqSolver solver(*experiment.game, experiment.ilq, experiment.bvp.settings);
+  const IlqSolver solver(*experiment.game, experiment.ilq, experiment.bvp);
   for (const Eigen::Vector4d& start :
        {Eigen::Vector4d(17.3577481, 22.4061777, 18.442828, 22.7243559),
         Eigen::Vector4d(17.3448251, 21.7601505, 18.7091439, 22.2358513),

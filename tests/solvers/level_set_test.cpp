@@ -2,8 +2,8 @@
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
 
-#include "emp/run/experiment.hpp"
-#include "emp/solvers/grid_polisher.hpp"
+#include "run/experiment.hpp"
+#include "solvers/grid_polisher.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -106,7 +106,7 @@ TEST(LevelSet, WrapsAnglesAndAgreesWithTheFeedbackEquilibriumOfIterativeLq) {
 TEST(LevelSet, ItsPolishedValueIsTheClosedFormWhereTheCarsJustMiss) {
   const Solved solved("case1", {"levelset.points={d: 19, v: 9}"});
   const Experiment& experiment = solved.experiment;
-  const IlqSolver local(*experiment.game, experiment.ilq, experiment.bvp.settings);
+  const IlqSolver local(*experiment.game, experiment.ilq, experiment.bvp);
   const Equilibrium result =
       GridPolisher(*experiment.game, solved.grid, local)
           .solve(Eigen::Vector4d(15.317661, 19.3955905, 17.7956555, 24.2172841));

@@ -6,8 +6,6 @@
 #include <functional>
 #include <string_view>
 
-#include "emp/core/matrix.hpp"
-#include "emp/core/progress.hpp"
 #include "emp/core/tensor_file.hpp"
 #include "emp/games/batched.hpp"
 
@@ -27,20 +25,7 @@ enum class SolverStatus : std::uint8_t {
 
 std::string_view name_of(SolverStatus status);
 
-/// The matrices have a row for each sample time, from 0 to the horizon. They are empty on failure.
-struct Equilibrium {
-  SolverStatus status = SolverStatus::diverged;
-  RowMatrix states;
-  RowMatrix controls;
-  RowMatrix costs_to_go;  ///< A column for each player. The first row holds the game's values.
-  double least_gap = 0;
-
-  bool has_converged() const { return status == SolverStatus::converged; }
-  /// Infinite on failure.
-  double summed_value() const;
-  /// Becomes `other` if that has a lower summed value, or is a failure that got further.
-  void keep_better(Equilibrium other);
-};
+struct Equilibrium;
 
 /// Doubles on the CPU, with a row for each start and S sample times. Failed rows hold NaN.
 struct Solutions {
@@ -55,27 +40,13 @@ struct Solutions {
   Tensor is_solved() const { return statuses.eq(static_cast<int>(SolverStatus::converged)); }
   Tensor is_safe() const { return least_gaps.gt(0); }
 
+  void store(int64_t row, const Equilibrium& result) const;
+
   /// With NaN for all but the starts.
   static Solutions unsolved(const GameInfo& info, const Tensor& starts, int64_t samples);
   static Solutions from_tensors(const NamedTensors& tensors);
   NamedTensors to_tensors() const;
   static Solutions join(const std::vector<Solutions>& parts);
 };
-
-/// A solver that takes one start at a time, on any number of threads.
-class StartSolver {
- public:
-  virtual ~StartSolver() = default;
-
-  virtual Equilibrium solve(const Eigen::VectorXd& start) const = 0;
-  /// The number of intervals between sample times.
-  virtual int sample_periods() const = 0;
-};
-
-/// Solves each of `starts` [N, x] in parallel, and calls `on_each` with each result.
-Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tensor& starts,
-                     const std::function<void(const Equilibrium&)>& on_each);
-/// The same, and shows the progress.
-Solutions solve_starts(const GameInfo& info, const StartSolver& solver, const Tensor& starts);
 
 }  // namespace emp

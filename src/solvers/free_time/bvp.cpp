@@ -1,9 +1,9 @@
-#include "emp/solvers/free_time/bvp.hpp"
+#include "solvers/free_time/bvp.hpp"
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/core/progress.hpp"
-#include "emp/solvers/free_time/guess.hpp"
+#include "core/progress.hpp"
+#include "solvers/free_time/guess.hpp"
 
 namespace emp::zero_sum {
 namespace {
@@ -99,7 +99,7 @@ Path solve_from(const Game& game, const CollocationOptions& options, const Guess
 
 void BvpSettings::parameters(const Binder& bind) {
   collocation.parameters(bind);
-  bind("attempts", attempts, {1, 1000});
+  bind("attempts", attempts, {1, 1000}, "The number of guesses that are tried for a start.");
 }
 
 Path solve_bvp(const Game& game, const BvpSettings& settings, const Tensor& start) {

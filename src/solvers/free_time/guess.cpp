@@ -1,4 +1,4 @@
-#include "emp/solvers/free_time/guess.hpp"
+#include "solvers/free_time/guess.hpp"
 
 #include <array>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "emp/solvers/free_time/path.hpp"
+#include "solvers/free_time/path.hpp"
 
 #include <array>
 
@@ -6,7 +6,7 @@
 #include <ATen/ops/linspace.h>
 #include <fmt/format.h>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 
 namespace emp::zero_sum {
 namespace {

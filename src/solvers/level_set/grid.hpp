@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "emp/solvers/level_set.hpp"
+#include "solvers/level_set.hpp"
 
 namespace emp::level_set {
 

@@ -4,7 +4,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
 
-#include "emp/solvers/level_set.hpp"
+#include "solvers/level_set.hpp"
 #include "solvers/level_set/transport.hpp"
 
 namespace emp {

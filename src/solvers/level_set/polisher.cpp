@@ -2,7 +2,7 @@
 #include <ATen/ops/stack.h>
 
 #include "emp/games/batched.hpp"
-#include "emp/solvers/grid_polisher.hpp"
+#include "solvers/grid_polisher.hpp"
 
 namespace emp {
 

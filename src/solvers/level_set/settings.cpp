@@ -12,17 +12,22 @@ namespace emp {
 void LevelSetSettings::parameters(const Binder& bind, const GameInfo& info) {
   const int states = info.num_states();
   if (states > max_level_set_states) return;
-  bind("equation", equation, {"penalised", "epigraph", "safety"});
-  bind("scheme", scheme, {"upwind", "weno"});
-  bind("constraint", constraint, {"gap", "c"});
+  bind("equation", equation, {"penalised", "epigraph", "safety"},
+       "The equation that the grid solves.");
+  bind("scheme", scheme, {"upwind", "weno"},
+       "First-order upwinding with Euler steps, or fifth-order WENO with third-order Runge-Kutta "
+       "steps.");
+  bind("constraint", constraint, {"gap", "c"},
+       "Whether the constraint value is minus the least gap, or the game's c.");
   period *= info.units.time;
-  bind("period", period, {info.horizon / 1e6});
-  bind("courant", courant, {.lowest = 0, .highest = 1, .excludes_lowest = true});
+  bind("period", period, {info.horizon / 1e6}, "The time for which the controls are held.");
+  bind("courant", courant, {.lowest = 0, .highest = 1, .excludes_lowest = true},
+       "The Courant number of the transport within a period.");
   budgets = {0, 300 * info.units.cost};
-  bind("budgets", budgets);
+  bind("budgets", budgets, {}, "The range of the cost budget z, for the epigraph equation.");
   if (budgets[0] >= budgets[1])
     bind.refuse("budgets", "must be [lower, upper] with lower below upper");
-  bind("budget_points", budget_points, {2, 1e6});
+  bind("budget_points", budget_points, {2, 1e6}, "The number of nodes along z.");
 
   constexpr std::array default_points{401, 201, 81, 31};
   points.assign(states, default_points.at(states - 1));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 namespace emp::zero_sum {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/solvers/ilq.hpp"
-#include "emp/solvers/level_set.hpp"
+#include "solvers/ilq.hpp"
+#include "solvers/level_set.hpp"
 
 namespace emp {
 

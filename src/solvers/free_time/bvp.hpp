@@ -5,8 +5,8 @@
 ///     s′ = t_f f,   λ′ = -t_f ∂H/∂s,   t_f′ = 0,   s(0) given,
 ///     and at τ = 1:   ψ = 0,   H = 0,   λ - ∇Φ along ∇ψ
 
-#include "emp/solvers/collocation.hpp"
-#include "emp/solvers/free_time/path.hpp"
+#include "solvers/collocation.hpp"
+#include "solvers/free_time/path.hpp"
 
 namespace emp::zero_sum {
 

@@ -10,7 +10,7 @@
 /// at its least safe budget. The controls are then held for a period, over which the equations are
 /// linear transport, and that runs on vectors whatever the game.
 
-#include "emp/solvers/solutions.hpp"
+#include "solvers/start_solver.hpp"
 
 namespace emp {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "emp/core/tensor_file.hpp"
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 
 namespace emp::zero_sum {
 

@@ -3,18 +3,19 @@
 /// Iterative linear-quadratic games (Fridovich-Keil et al., 2020): a local feedback Nash
 /// equilibrium of the penalised game.
 ///
-/// Each iteration expands the game around a trajectory, solves that LQ game's coupled Riccati
-/// equations for δu = -P δx - α, and plays a share of α. It has converged when α is small, whatever
-/// the share: a tiny step alone proves nothing.
+/// It is the descent of `descent.hpp` on a fine grid, with the feedback form of the Riccati
+/// equations.
 
-#include "emp/solvers/bvp.hpp"
+#include "solvers/bvp.hpp"
 
 namespace emp {
+
+class Play;
 
 struct IlqSettings {
   enum class Guesses : std::uint8_t {
     idle,       ///< The controls that cost least, as in the authors' code.
-    descended,  ///< The game's guesses after the BVP solver's descent, best first, and then idle.
+    descended,  ///< What the BVP solver's search finds, best first, and then idle.
   };
 
   double step = 0.01;
@@ -34,6 +35,8 @@ class IlqSolver final : public StartSolver {
   IlqSolver(const Game& game, const IlqSettings& settings, const BvpSettings& bvp);
 
   Equilibrium solve(const Eigen::VectorXd& start) const override;
+  Equilibrium polish(const Eigen::VectorXd& start, const RowMatrix& controls,
+                     int substeps) const override;
   int sample_periods() const override;
 
   /// From one constant joint control, in place of the game's guesses.
@@ -41,8 +44,7 @@ class IlqSolver final : public StartSolver {
                                const std::vector<double>& guess) const;
 
  private:
-  Equilibrium solve_from(const Eigen::VectorXd& start, const RowMatrix& guess) const;
-  Equilibrium solve_from(const Eigen::VectorXd& start, const RowMatrix& guess, double step) const;
+  Equilibrium solve_near(const Play& rough) const;
 
   const Game& game_;
   IlqSettings settings_;

@@ -5,20 +5,22 @@
 ///
 ///     ẋ = f(t, x, u),   q̇ᵢ = -∇ₓHᵢ,   uᵢ = argmin Hᵢ,   x(0) given,   qᵢ(T) = ∇gᵢ
 ///
-/// Each of the game's guesses is improved by descent, and then solved by collocation. A solution
-/// counts only if a fine simulation of its controls gives the same costs, because a mesh can step
-/// over a short encounter. Of those that count, the one with the least summed value is kept.
+/// A search on a coarse grid finds the ways of passing, and collocation solves the best of them. A
+/// solution counts only if a fine simulation of its controls gives the same costs, because a mesh
+/// can step over a short encounter. Of those that count, the one with the least summed value is
+/// kept.
 
-#include "emp/solvers/collocation.hpp"
-#include "emp/solvers/solutions.hpp"
+#include "solvers/collocation.hpp"
+#include "solvers/start_solver.hpp"
 
 namespace emp {
 
 struct BvpSettings {
   CollocationOptions collocation;
-  int seed_periods = 20;      ///< Pieces of the controls during the descent.
-  int seed_steps = 300;       ///< Integration steps over the horizon during the descent.
-  int seed_iterations = 60;   ///< Of the descent.
+  int seed_periods = 30;
+  int seed_steps = 300;
+  int seed_iterations = 60;
+  int restarts = 0;
   double check_step = 0.005;  ///< The step of the fine simulation.
   /// Of its costs against the collocation's, relative to their size plus the game's unit of cost.
   double check_tolerance = 2e-3;
@@ -34,6 +36,8 @@ class BvpSolver final : public StartSolver {
   BvpSolver(const Game& game, const BvpSettings& settings);
 
   Equilibrium solve(const Eigen::VectorXd& start) const override;
+  Equilibrium polish(const Eigen::VectorXd& start, const RowMatrix& controls,
+                     int substeps) const override;
   int sample_periods() const override;
 
  private:

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/matrix.hpp"
 #include "emp/config/binder.hpp"
-#include "emp/core/matrix.hpp"
 
 namespace emp {
 

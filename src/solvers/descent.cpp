@@ -1,0 +1,203 @@
+#include "solvers/descent.hpp"
+
+namespace emp {
+namespace {
+
+Rows<const double> rows_in(const RowMatrix& matrix) { return {matrix.data(), matrix.cols()}; }
+Rows<double> rows_out(RowMatrix& matrix) { return {matrix.data(), matrix.cols()}; }
+
+/// What the players gain, each by its own part of a step: the mean of that gain if it moves first,
+/// and if it moves last.
+///
+/// A general-sum game has no one cost that must fall, and this stands in for it. It leaves out what
+/// the players do to each other, and it is exactly the fall of the potential where the game has one
+/// of pairwise terms.
+double own_gains(const Play& before, const Play& after, const LocalEquilibrium& local,
+                 const RowMatrix& offsets, const DescentOptions& options) {
+  const GameInfo& info = before.game().info();
+  const Eigen::RowVectorXd gains =
+      before.costs(options.penalty_share) - after.costs(options.penalty_share);
+  if (info.players == 1) return gains.sum();
+  const bool others_react = options.goal.equilibrium == EquilibriumKind::feedback;
+  const RowMatrix change = others_react ? offsets : after.controls() - before.controls();
+  const auto costs_with = [&](const RowMatrix& part) {
+    const Play mixed = others_react
+                           ? local.play_with(part)
+                           : Play(before.game(), before.states().row(0), before.controls() + part,
+                                  before.control_period().substeps);
+    return mixed.costs(options.penalty_share);
+  };
+  double sum = gains.sum();
+  // With two players, one's moving first is the other's moving last.
+  for (int player = 0; player < (info.players == two_players ? 1 : info.players); ++player) {
+    RowMatrix own = RowMatrix::Zero(change.rows(), change.cols());
+    own.middleCols(info.first_control(player), info.num_controls(player)) =
+        change.middleCols(info.first_control(player), info.num_controls(player));
+    const Eigen::RowVectorXd order = costs_with(change - own) - costs_with(own);
+    sum += order[player] - (info.players == two_players ? order[1] : 0);
+  }
+  return sum / 2;
+}
+
+/// Takes the largest of `share`, half of that and so on that pays, and returns it, or 0.
+double take_step(Play& play, const LocalEquilibrium& local, const DescentOptions& options,
+                 double share) {
+  constexpr double least_share = 1e-4;
+  constexpr double least_yield = 0.05;
+  const GameInfo& info = play.game().info();
+  const Eigen::RowVectorXd reach =
+      options.trust_region * (as_row(info.domain.upper) - as_row(info.domain.lower));
+  for (; share >= least_share; share /= 2) {
+    const RowMatrix offsets = share * local.offsets;
+    Play moved = local.play_with(offsets);
+    const Eigen::RowVectorXd moves =
+        (moved.states() - play.states()).cwiseAbs().colwise().maxCoeff();
+    if (!(moves.array() <= reach.array()).all() || std::isinf(moved.cost())) continue;
+    const double wanted = least_yield * share * std::abs(local.decrement);
+    const Eigen::RowVectorXd gains =
+        play.costs(options.penalty_share) - moved.costs(options.penalty_share);
+    const bool pays_all = gains.minCoeff() >= 0 && gains.sum() >= wanted;
+    if (pays_all || own_gains(play, moved, local, offsets, options) >= wanted) {
+      play = std::move(moved);
+      return share;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+LocalEquilibrium::LocalEquilibrium(const Game& of_game, RowMatrix path_states,
+                                   RowMatrix path_controls, const ControlPeriod& period,
+                                   const NewtonGoal& goal, double penalty_share, double damping)
+    : game(&of_game),
+      control_period(period),
+      states(std::move(path_states)),
+      controls(std::move(path_controls)),
+      gains(controls.rows(), controls.cols() * states.cols()),
+      offsets(controls.rows(), controls.cols()),
+      jets(states.rows(), game->info().players * (jet::gradient + states.cols())) {
+  const GameInfo& info = game->info();
+  constexpr Derivatives derivatives = Derivatives::by_states_and_controls;
+  const OutcomeLayout layout = info.outcome_layout(derivatives);
+  const auto periods = static_cast<int>(controls.rows());
+  const Eigen::VectorXd times = Eigen::VectorXd::LinSpaced(periods + 1, 0, info.horizon);
+  const Points<double> at{{times.data(), 1}, rows_in(states)};
+  const double* end = states.row(periods).data();
+
+  outcomes.resize(periods, layout.size());
+  RowMatrix jacobians(periods, layout.size() * info.num_directions(derivatives));
+  game->run({periods},
+            Outcomes<double>{at, rows_in(controls), period, derivatives, rows_out(outcomes),
+                             rows_out(jacobians), /*watches_constraints=*/false});
+  // The damping goes before the game's own curvatures, as a cost on every state for every player.
+  const int damped = damping > 0 ? info.players * info.num_states() : 0;
+  RowMatrix curvatures = RowMatrix::Zero(periods + 1, damped + info.num_curved_entries());
+  std::vector<double> entries;
+  for (int k = 0; k < damped; ++k) {
+    const int player = k / info.num_states();
+    const int i = k % info.num_states();
+    entries.insert(entries.end(), {1.0 * player, 1.0 * i, 1.0 * i});
+    curvatures.col(k).head(periods).setConstant(damping /
+                                                (info.horizon * square(info.domain.width(i))));
+  }
+  entries.insert(entries.end(), info.curved_entries.begin(), info.curved_entries.end());
+  const double* own = info.curved_entries.data();
+  game->run({periods}, Curvatures<double>{at,
+                                          rows_in(controls),
+                                          own,
+                                          info.num_curved_entries(),
+                                          {curvatures.data() + damped, curvatures.cols()}});
+  game->run({}, Curvatures<double>{{{}, {end}},
+                                   {},
+                                   own,
+                                   info.num_curved_entries(),
+                                   {curvatures.row(periods).data() + damped}});
+  const RowMatrix terminal = terminal_jets(*game, end);
+
+  const std::vector<double> table = control_table(info);
+  Eigen::VectorXd workspace(newton_workspace_size(info));
+  NewtonTerms<double> terms(info, goal, period.duration);
+  terms.control_table = {table.data(), control_column::count};
+  terms.entries = entries.data();
+  terms.num_entries += damped;
+  terms.played_controls = rows_in(controls);
+  terms.curvatures = rows_in(curvatures);
+  terms.terminal_curvatures = {curvatures.row(periods).data()};
+  terms.workspace = {workspace.data()};
+  terms.gains = rows_out(gains);
+  terms.offsets = rows_out(offsets);
+  terms.decrements = {&decrement};
+  run({}, Sweep<double>{.layout = layout,
+                        .periods = periods,
+                        .trajectories = 1,
+                        .outcomes = rows_in(outcomes),
+                        .jacobians = rows_in(jacobians),
+                        .terminal_costs = {terminal.data(), terminal.cols()},
+                        .penalty_share = &penalty_share,
+                        .cost_to_go = {jets.data(), terminal.cols(), jets.cols()},
+                        .newton = terms});
+}
+
+Eigen::RowVectorXd LocalEquilibrium::tracking(int period, const Eigen::RowVectorXd& shift) const {
+  return controls.row(period) +
+         shift.lazyProduct(
+             RowMatrix::Map(gains.row(period).data(), controls.cols(), states.cols()).transpose());
+}
+
+Play LocalEquilibrium::play_with(const RowMatrix& extra) const {
+  return {*game, states.row(0), static_cast<int>(controls.rows()), control_period.substeps,
+          [&](int k, const auto& state) -> Eigen::RowVectorXd {
+            return tracking(k, state - states.row(k)) + extra.row(k);
+          }};
+}
+
+SolverStatus descend(Play& play, const DescentOptions& options) {
+  const GameInfo& info = play.game().info();
+  const Eigen::RowVectorXd ranges = as_row(info.controls.upper) - as_row(info.controls.lower);
+  double share = 1;
+  double damping = 0;
+  Eigen::ArrayXXd previous;
+  for (int iteration = 0; iteration < options.iterations; ++iteration) {
+    const LocalEquilibrium local(play, options.goal, options.penalty_share, damping);
+    const Eigen::ArrayXXd step = local.offsets.array().rowwise() / ranges.array();
+    if (std::isinf(play.cost()) || !local.jets.allFinite()) return SolverStatus::diverged;
+    // A constant in the costs must not pass for a size.
+    const double size =
+        std::clamp(std::abs(play.cost(0)), 1e-3 * info.units.cost, 30 * info.units.cost);
+    if (std::abs(local.decrement) <= options.cost_tolerance * size &&
+        step.abs().maxCoeff() < options.control_tolerance) {
+      if (damping <= 100 * size) return SolverStatus::converged;
+      damping = 0;
+      continue;
+    }
+    // The merit changes from step to step, so it alone would not stop a cycle.
+    if (iteration > 0)
+      share = (step * previous).sum() < 0 ? std::max(share / 2, 0.1) : std::min(1.0, 4 * share);
+    previous = step;
+    share = take_step(play, local, options, share);
+    // Levenberg and Marquardt's rule. It would change the gains, and with them a feedback
+    // equilibrium.
+    const bool may_damp = options.goal.equilibrium == EquilibriumKind::open_loop;
+    if (share == 0 && (!may_damp || damping > 1e4 * std::abs(local.decrement)))
+      return SolverStatus::stalled;
+    if (may_damp)
+      damping = share < 0.2 ? std::max(5 * damping, 30 * std::abs(local.decrement))
+                            : damping / (share == 1 ? 5 : 1.5);
+    if (share == 0) share = 1;
+  }
+  return SolverStatus::iteration_limit;
+}
+
+Play resampled(const Play& play, int periods) {
+  const LocalEquilibrium steady(play, {}, /*penalty_share=*/0);
+  return {play.game(), play.states().row(0), periods, 1, [&](int k, const auto& state) {
+            const double place = static_cast<double>(k) * play.periods() / periods;
+            const auto period = static_cast<int>(place);
+            const auto ends = play.states().middleRows(period, 2);
+            return steady.tracking(
+                period, state - ends.row(0) - (place - period) * (ends.row(1) - ends.row(0)));
+          }};
+}
+
+}  // namespace emp
