@@ -11,11 +11,10 @@ levelset:
   domain: {d: [15, 42], v: [10, 34]}
   points: {d: 55, v: 25}
 
-evaluation:
-  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
 
 methods:
   emp:
+    recipe: self_supervised
     profiles:
       fast:
         training: {steps: 20000, first_penalty: 1}

@@ -9,11 +9,10 @@ game:
 network:
   cost_scale: 20
 
-evaluation:
-  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
 
 methods:
   emp:
+    recipe: self_supervised
     profiles:
       fast:
         training: {steps: 11000, learning_rate: 2e-3, first_penalty: 0.01}

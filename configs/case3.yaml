@@ -12,11 +12,10 @@ ilq:
 network:
   cost_scale: 300
 
-evaluation:
-  lookahead: {always_searches_first: false}  # Here the networks choose well, and it saves time.
 
 methods:
   emp:
+    recipe: self_supervised
     profiles:
       fast:
         training: {learning_rate: 2e-3, first_penalty: 0.01}

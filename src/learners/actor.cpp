@@ -1,4 +1,4 @@
-#include "emp/learners/actor.hpp"
+#include "learners/actor.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>

@@ -1,7 +1,5 @@
-#include "emp/learners/checkpoint.hpp"
+#include "learners/checkpoint.hpp"
 
-#include <atomic>
-#include <csignal>
 #include <utility>
 
 #include <ATen/ops/scalar_tensor.h>
@@ -11,17 +9,12 @@
 
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
-#include "learners/stop_signal.hpp"
 
 namespace emp {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogRow, stage, step, seconds, figures)
 
 namespace {
-
-std::atomic<int> pending_signal = 0;
-struct sigaction earlier_interrupt;
-struct sigaction earlier_terminate;
 
 /// MessagePack keeps the NaN that a validation figure may be, and JSON would not.
 Tensor pack(const TrainingLog& log) {
@@ -32,27 +25,11 @@ Tensor pack(const TrainingLog& log) {
 
 }  // namespace
 
-bool is_stop_pending() { return pending_signal != 0; }
-
 Checkpoint::Checkpoint(std::filesystem::path file, std::string config, double seconds_between_saves)
     : file_(std::move(file)),
       config_(std::move(config)),
       seconds_between_saves_(seconds_between_saves) {
   if (std::filesystem::exists(file_)) load();
-
-  struct sigaction action{};
-  action.sa_handler = [](int signal) { pending_signal = signal; };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGTERM, &action, &earlier_terminate);
-  action.sa_flags |= static_cast<int>(SA_RESETHAND);  // A second Ctrl-C does not wait.
-  sigaction(SIGINT, &action, &earlier_interrupt);
-}
-
-Checkpoint::~Checkpoint() {
-  if (file_.empty()) return;
-  sigaction(SIGINT, &earlier_interrupt, nullptr);
-  sigaction(SIGTERM, &earlier_terminate, nullptr);
-  if (const int signal = pending_signal.exchange(0)) std::raise(signal);
 }
 
 void Checkpoint::load() {
@@ -97,15 +74,12 @@ NamedTensors Checkpoint::remember(const std::string& name,
 }
 
 void Checkpoint::save_if_due(const std::function<void()>& update) {
-  if (file_.empty()) return;
-  const int signal = pending_signal.exchange(0);
-  if (signal == 0 && stopwatch_.seconds() - saved_at_ < seconds_between_saves_) return;
-  if (update) update();
-  save();
-  if (signal != 0) {
-    throw Interrupted(signal, fmt::format("interrupted. Continue with --resume {}",
-                                          file_.parent_path().string()));
+  const bool must_stop = is_cancelled();
+  if (!file_.empty() && (must_stop || stopwatch_.seconds() - saved_at_ >= seconds_between_saves_)) {
+    if (update) update();
+    save();
   }
+  if (must_stop) throw Cancelled();
 }
 
 void Checkpoint::save() {

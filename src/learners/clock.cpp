@@ -1,4 +1,4 @@
-#include "emp/learners/clock.hpp"
+#include "learners/clock.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,15 +1,31 @@
-#include "emp/learners/encoder.hpp"
+#include "learners/encoder.hpp"
 
 #include <numbers>
 
-#include "emp/nets/pullback.hpp"
 #include "learners/tensor_scaling.hpp"
 #include "learners/value_network_kernels.hpp"
+#include "nets/pullback.hpp"
 
 namespace emp {
 namespace {
 
-Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& budgets) {
+/// The range of each of the game's own features, over the domain and the players.
+Box feature_ranges(const Game& game) {
+  const GameInfo& info = game.info();
+  Box ranges;
+  const Tensor sample =
+      own_features(game, sample_box(info.domain, RandomStream(Purpose::checks), 1024));
+  for (int k = 0; k < info.features; ++k) {
+    const auto [least, most] = sample.select(2, int64_t{k} * (1 + info.num_states())).aminmax();
+    ranges.lower.push_back(least.item<double>());
+    ranges.upper.push_back(most.item<double>() + (most.equal(least) ? 1 : 0));
+  }
+  return ranges;
+}
+
+Tensor feature_table(const Game& game, const std::optional<BudgetRange>& budgets) {
+  const GameInfo& info = game.info();
+  const Box own = info.features > 0 ? feature_ranges(game) : Box();
   std::vector<double> table;
   const auto add = [&](int slot, bool is_sine, double scale, double offset) {
     table.insert(table.end(), {static_cast<double>(slot), is_sine ? 1.0 : 0.0, scale, offset});
@@ -31,6 +47,7 @@ Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& bud
         add_interval(jet::gradient + i, info.domain.lower[i], info.domain.upper[i]);
       }
     }
+    for (int k = 0; k < own.size(); ++k) add_interval(-1 - k, own.lower[k], own.upper[k]);
     if (budgets) add_interval(jet::gradient + states + player, budgets->front(), budgets->back());
   }
   return to_tensor(table, {info.players, -1, feature::columns});
@@ -38,11 +55,19 @@ Tensor feature_table(const GameInfo& info, const std::optional<BudgetRange>& bud
 
 }  // namespace
 
-Encoder::Encoder(const GameInfo& info, const at::TensorOptions& options,
+Encoder::Encoder(std::shared_ptr<const Game> game, const at::TensorOptions& options,
                  const std::optional<BudgetRange>& budgets)
-    : features_(feature_table(info, budgets).to(options)),
-      columns_(info.num_states() + (budgets ? info.players : 0)),
-      shared_states_(info.is_symmetric ? info.num_states() / info.players : 0) {}
+    : game_(std::move(game)),
+      features_(feature_table(*game_, budgets).to(options)),
+      columns_(game_->info().num_states() + (budgets ? game_->info().players : 0)),
+      shared_states_(game_->info().is_symmetric ? game_->info().num_states() / game_->info().players
+                                                : 0) {}
+
+Tensor Encoder::own_features(const States& at) const {
+  const GameInfo& info = game_->info();
+  return info.features > 0 ? emp::own_features(*game_, at.values.slice(1, 0, info.num_states()))
+                           : Tensor();
+}
 
 Tensor Encoder::operator()(const States& at) const {
   return TensorScaling{at, *this}.encode().view({players(), at.size(), inputs()});
@@ -58,7 +83,9 @@ void TensorScaling::run(ScalingPass pass, const Tensor& source, const Tensor& ta
                              .features = player_rows_of<const T>(features),
                              .scale = static_cast<T>(scale),
                              .scale_rate = static_cast<T>(scale_rate),
-                             .shared_states = encoder.shared_states_};
+                             .shared_states = encoder.shared_states_,
+                             .states = encoder.game_->info().num_states(),
+                             .own_features = player_rows_of<const T>(own_features)};
     const auto flat = [](const Tensor& x) {
       return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
     };

@@ -1,7 +1,9 @@
-#include "emp/learners/model_tensors.hpp"
+#include "learners/model_tensors.hpp"
 
 #include <ATen/ops/scalar_tensor.h>
 #include <fmt/format.h>
+
+#include "emp/core/errors.hpp"
 
 namespace emp {
 
@@ -30,6 +32,15 @@ NamedTensors layer_tensors(const std::string& name, const std::vector<Mlp>& netw
     ++index;
   }
   return tensors;
+}
+
+void fill_from(const NamedTensors& stored, const NamedTensors& targets) {
+  for (const auto& [name, target] : targets) {
+    const auto source = stored.find(name);
+    if (source == stored.end() || source->second.sizes() != target.sizes())
+      throw InputError(fmt::format("the model's '{}' does not fit the config", name));
+    target.copy_(source->second);
+  }
 }
 
 }  // namespace emp

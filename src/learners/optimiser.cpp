@@ -1,9 +1,12 @@
-#include "emp/learners/optimiser.hpp"
+#include "learners/optimiser.hpp"
 
 #include <utility>
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/eye.h>
+#include <ATen/ops/linalg_eigh.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 
@@ -19,6 +22,12 @@ Tensor hidden_matrices(const MlpShape& shape, const Tensor& flat) {
                          flat.storage_offset() + shape.weights(1));
 }
 
+/// A view of the first layer's weights, with its bias as one more row: [inputs + 1, width].
+Tensor first_layer(const MlpShape& shape, const Tensor& flat) {
+  return flat.narrow(0, shape.weights(0), int64_t{shape.inputs + 1} * shape.width)
+      .view({-1, shape.width});
+}
+
 /// Drives each matrix's singular values to about 1, by Jordan's quintic Newton-Schulz iteration.
 Tensor orthogonalise(const Tensor& matrices) {
   Tensor x = matrices / (matrices.square().sum({1, 2}, true).sqrt() + 1e-20);
@@ -31,11 +40,28 @@ Tensor orthogonalise(const Tensor& matrices) {
 
 }  // namespace
 
+Tensor whiten_inputs(const Mlp& network, const Tensor& inputs, double max_gain) {
+  constexpr double variance = 1.0 / 3;  // That of inputs which fill their domain.
+  const Tensor points = inputs.to(at::kCPU, at::kDouble);
+  const int64_t size = points.size(1);
+  const auto [variances, axes] = at::linalg_eigh(points.t().cov().view({size, size}));
+  const Tensor gains = (variance / (variances + variance / (max_gain * max_gain))).sqrt();
+  const Tensor linear = (axes * gains).mm(axes.t());
+  Tensor map = at::eye(size + 1, at::kDouble);
+  map.slice(1, 0, size).copy_(at::cat({linear, -points.mean(0, true).mm(linear)}));
+  map = map.to(inputs.options());
+  const Tensor layer = first_layer(network.shape(), network.parameters().detach());
+  layer.copy_(map.mm(layer));
+  return map;
+}
+
 Optimiser::Optimiser(const std::vector<Mlp>& networks, const std::vector<Tensor>& variables,
-                     std::vector<Tensor> rate_factors, const OptimiserOptions& options)
+                     std::vector<Tensor> rate_factors, const OptimiserOptions& options,
+                     const std::vector<Tensor>& input_maps)
     : options_(options), rate_factors_(std::move(rate_factors)) {
   for (const Mlp& network : networks) add(network.parameters(), network.shape());
   for (const Tensor& variable : variables) add(variable, {.depth = 0});
+  for (std::size_t i = 0; i < input_maps.size(); ++i) states_[i].input_map = input_maps[i];
 }
 
 void Optimiser::add(const Tensor& parameters, const MlpShape& shape) {
@@ -88,10 +114,19 @@ void Optimiser::step_network(const State& state, const Tensor& gradient,
                   -options_.muon_rate);
     matrices.zero_();  // Adam then leaves these entries alone.
   }
+  Tensor before;
+  if (state.input_map.defined()) {
+    const Tensor slope = first_layer(state.shape, gradient);
+    slope.copy_(state.input_map.t().mm(slope));
+    before = first_layer(state.shape, state.parameters).clone();
+  }
   state.count.add_(1);
   at::_fused_adam_(state.parameters, gradient, state.mean, state.square, {}, state.count,
                    learning_rate, beta1, options_.beta2,
                    /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
+  if (!before.defined()) return;
+  const Tensor layer = first_layer(state.shape, state.parameters);
+  layer.copy_(before.addmm(state.input_map, layer - before));
 }
 
 }  // namespace emp

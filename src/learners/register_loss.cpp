@@ -1,30 +1,22 @@
 #include "emp/learners/register_loss.hpp"
 
-#include <stdexcept>
+#include "core/registry.hpp"
 
 namespace emp {
-namespace {
 
-std::multimap<std::string, detail::LossFactory>& registry() {
-  static std::multimap<std::string, detail::LossFactory> losses;
-  return losses;
-}
-
-}  // namespace
+using Losses = Registry<detail::LossFactory>;
 
 bool detail::register_loss(const char* name, LossFactory factory) noexcept {
-  registry().emplace(name, factory);
-  return true;
+  return Losses::add(name, factory);
 }
 
 std::vector<OwnLoss> bind_own_losses(const Binder& losses) {
   std::vector<OwnLoss> chosen;
-  for (const auto& [name, factory] : registry()) {
-    if (registry().count(name) > 1 || losses.is_bound(name))
-      throw std::logic_error("two losses are called " + name);
+  for (const std::string& name : Losses::names()) {
+    if (losses.is_bound(name)) throw std::logic_error("two losses are called " + name);
     OwnLoss loss{.name = name};
     losses.section(name)("weight", loss.weight, non_negative);
-    loss.errors = factory(losses.section(name));
+    loss.errors = Losses::at(name)(losses.section(name));
     if (loss.weight > 0) chosen.push_back(std::move(loss));
   }
   return chosen;

@@ -1,4 +1,4 @@
-#include "emp/learners/sampling.hpp"
+#include "learners/sampling.hpp"
 
 #include <numbers>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/learners/encoder.hpp"
-#include "emp/learners/scaling.hpp"
+#include "learners/encoder.hpp"
+#include "learners/scaling.hpp"
 
 namespace emp {
 
@@ -12,6 +12,7 @@ struct TensorScaling {
   Encoder encoder;
   double scale = 1;
   double scale_rate = 0;
+  Tensor own_features = encoder.own_features(at);
 
   /// [P N, inputs].
   Tensor encode() const;

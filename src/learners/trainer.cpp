@@ -1,4 +1,4 @@
-#include "emp/learners/trainer.hpp"
+#include "learners/trainer.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -13,9 +13,9 @@
 #include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "core/gpu.hpp"
 #include "core/serial_torch.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/gpu.hpp"
 
 namespace emp {
 namespace {
@@ -66,7 +66,8 @@ class GradientDescent {
         reduction_(options.reduction),
         clock_(clock),
         learning_rate_(clock.learning_rate()),
-        optimiser_(stage.networks, stage.variables, stage.rate_factors, options.optimiser),
+        optimiser_(stage.networks, stage.variables, stage.rate_factors, options.optimiser,
+                   stage.input_maps),
         history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
                            learning_rate_.options())) {}
 

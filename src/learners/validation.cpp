@@ -1,4 +1,4 @@
-#include "emp/learners/validation.hpp"
+#include "learners/validation.hpp"
 
 namespace emp {
 

@@ -1,4 +1,4 @@
-#include "emp/learners/value_network.hpp"
+#include "learners/value_network.hpp"
 
 #include <utility>
 
@@ -24,7 +24,7 @@ ValueNetwork::ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Bac
                            OutputForm form, const RandomStream& random,
                            const at::TensorOptions& options,
                            const std::optional<BudgetRange>& budgets)
-    : game_(std::move(game)), form_(form), encoder_(game_->info(), options, budgets) {
+    : game_(std::move(game)), form_(form), encoder_(game_, options, budgets) {
   shape.inputs = static_cast<int>(encoder_.inputs());
   for (int player = 0; player < (encoder_.is_shared() ? 1 : encoder_.players()); ++player) {
     networks_.emplace_back(shape, backend, random.fork(player), options);

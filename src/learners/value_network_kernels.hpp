@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/core/rows.hpp"
-#include "emp/learners/scaling.hpp"
+#include "learners/scaling.hpp"
 
 namespace emp {
 

@@ -2,7 +2,7 @@
 
 /// The two implementations of `Mlp::jets`.
 
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 namespace emp {
 

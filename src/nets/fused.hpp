@@ -14,7 +14,7 @@
 /// That is six matrix products a layer, on tiles of rows that stay in cache.
 
 #include "emp/core/rows.hpp"
-#include "emp/nets/shape.hpp"
+#include "nets/shape.hpp"
 
 namespace emp::fused {
 

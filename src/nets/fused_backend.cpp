@@ -1,9 +1,9 @@
 #include <ATen/ops/zeros.h>
 
-#include "emp/core/gpu.hpp"
-#include "emp/nets/pullback.hpp"
+#include "core/gpu.hpp"
 #include "nets/backends.hpp"
 #include "nets/fused_block.hpp"
+#include "nets/pullback.hpp"
 
 namespace emp {
 namespace {

@@ -1,4 +1,4 @@
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 #include <bit>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "emp/nets/multi_mlp.hpp"
+#include "nets/multi_mlp.hpp"
 
 #include <ATen/ops/stack.h>
 

@@ -1,4 +1,4 @@
-#include "emp/nets/pullback.hpp"
+#include "nets/pullback.hpp"
 
 #include <utility>
 

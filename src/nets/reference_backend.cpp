@@ -4,8 +4,8 @@
 #include <ATen/ops/ones_like.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/nets/pullback.hpp"
 #include "nets/backends.hpp"
+#include "nets/pullback.hpp"
 
 namespace emp {
 namespace {

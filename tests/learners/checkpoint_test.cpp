@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "emp/core/files.hpp"
+#include "core/files.hpp"
 #include "support/brief_runs.hpp"
 
 namespace emp {
@@ -10,16 +10,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Trains with a SIGTERM pending, so it does one piece of work. Empty if it was interrupted.
+/// Trains while it is cancelled, so it does one piece of work. Empty if it was interrupted.
 NamedTensors attempt(const Config& config, const fs::path& file, TrainingLog& log) {
   Checkpoint checkpoint(file, resolved(config), 1e9);
-  std::raise(SIGTERM);
+  const Hooks hooks{.is_cancelled = [] { return true; }};
+  const ScopedHooks cancelled(hooks);
   try {
     NamedTensors weights = train(config, checkpoint);
     log = checkpoint.log;
-    EXPECT_THROW(checkpoint.save_if_due(), Interrupted);
+    EXPECT_THROW(checkpoint.save_if_due(), Cancelled);
     return weights;
-  } catch (const Interrupted&) {
+  } catch (const Cancelled&) {
     return {};
   }
 }

@@ -1,8 +1,8 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 
-#include "emp/learners/saldg/settings.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/saldg/settings.hpp"
+#include "learners/sampling.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -1,8 +1,9 @@
-#include "emp/learners/trainer.hpp"
+#include "learners/trainer.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/where.h>
 
+#include "commands/tables.hpp"
 #include "support/support.hpp"
 
 namespace emp {

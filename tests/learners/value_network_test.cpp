@@ -1,4 +1,4 @@
-#include "emp/learners/value_network.hpp"
+#include "learners/value_network.hpp"
 
 #include <numbers>
 

@@ -1,10 +1,10 @@
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <hwy/targets.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/core/device.hpp"
+#include "core/device.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -1,16 +1,6 @@
 #pragma once
 
-/// A loss term of your own, which joins EMP's and EHPINN's when its weight is set.
-///
-///     struct SafetyFloor {
-///       double margin = 0;
-///       void parameters(const emp::Binder& bind) { bind("margin", margin); }
-///       emp::Tensor errors(const emp::Game& game, const emp::Batch& batch) const;
-///     };
-///     EMP_REGISTER_LOSS(SafetyFloor, "safety_floor");
-///
-/// Its keys are then `losses.safety_floor.weight` and `losses.safety_floor.margin`. `errors` gives
-/// what LossTerm says, from the tensors that `emp/batches.hpp` names.
+/// How a loss term joins the training. `emp/loss.hpp` shows one.
 
 #include <vector>
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "emp/learners/encoder.hpp"
+#include "learners/encoder.hpp"
 
 namespace emp {
 

@@ -13,11 +13,11 @@
 #include <ATen/ops/where.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/learners/baselines/baselines.hpp"
-#include "emp/learners/sampling.hpp"
-#include "emp/learners/validation.hpp"
-#include "emp/learners/value_network.hpp"
+#include "learners/baselines/baselines.hpp"
 #include "learners/baselines/budgets.hpp"
+#include "learners/sampling.hpp"
+#include "learners/validation.hpp"
+#include "learners/value_network.hpp"
 
 namespace emp {
 namespace {

@@ -5,12 +5,12 @@
 #include <ATen/ops/full.h>
 #include <ATen/ops/stack.h>
 
-#include "emp/learners/emp/rollouts.hpp"
-#include "emp/learners/sampling.hpp"
-#include "emp/learners/validation.hpp"
 #include "learners/baselines/budgets.hpp"
 #include "learners/baselines/eppo_networks.hpp"
 #include "learners/baselines/returns_kernels.hpp"
+#include "learners/emp/rollouts.hpp"
+#include "learners/sampling.hpp"
+#include "learners/validation.hpp"
 
 namespace emp {
 namespace {

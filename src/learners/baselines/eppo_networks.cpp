@@ -17,7 +17,7 @@ std::vector<Mlp> heads_of(const std::vector<MultiMlp>& networks) {
 }  // namespace
 
 EppoNetworks::EppoNetworks(const Setup& setup, const EppoSettings& settings)
-    : encoder(setup.game->info(), setup.floats(), settings.budgets),
+    : encoder(setup.game, setup.floats(), settings.budgets),
       controls_(setup.game->info().controls, setup.floats()),
       owners_(
           at::stack({owned_controls(setup.game->info(), 0), owned_controls(setup.game->info(), 1)})

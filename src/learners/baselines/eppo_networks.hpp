@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/learners/baselines/baselines.hpp"
+#include "learners/baselines/baselines.hpp"
 
 namespace emp {
 

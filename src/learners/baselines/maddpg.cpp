@@ -5,9 +5,9 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/stack.h>
 
-#include "emp/learners/baselines/baselines.hpp"
-#include "emp/learners/sampling.hpp"
-#include "emp/learners/validation.hpp"
+#include "learners/baselines/baselines.hpp"
+#include "learners/sampling.hpp"
+#include "learners/validation.hpp"
 
 namespace emp {
 namespace {
@@ -17,7 +17,7 @@ class PenalisedGame final : public Environment {
  public:
   PenalisedGame(const Setup& setup, const MaddpgSettings& settings)
       : game(setup.game),
-        encoder(game->info(), setup.floats()),
+        encoder(game, setup.floats()),
         controls(game->info().controls, setup.floats()),
         cost_scale(settings.scales.cost),
         penalty_share_(settings.penalty_share),

@@ -1,4 +1,4 @@
-#include "emp/learners/baselines/baselines.hpp"
+#include "learners/baselines/baselines.hpp"
 
 namespace emp {
 namespace {
@@ -7,7 +7,7 @@ namespace {
 constexpr TrainerOptions paper_loop{.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999}};
 
 void bind_budgets(const Binder& bind, BudgetRange& budgets) {
-  bind("budgets", budgets);
+  bind("budgets", budgets, {}, "The range of the cost budget z, in cost scales.");
   if (budgets[0] >= budgets[1])
     bind.refuse("budgets", "must be [lower, upper] with lower below upper");
 }
@@ -31,18 +31,21 @@ void Scales::apply_gain(const std::vector<Mlp>& networks) const {
 }
 
 void Scales::parameters(const Binder& bind, const GameInfo& info) {
-  bind("network.input_gain", input_gain, positive);
-  bind("network.cost_scale", cost, positive);
-  bind("training.period", period, {info.horizon / 1000, info.horizon});
-  bind("training.integration_step", integration_step, {info.horizon / 1e6});
+  bind("network.input_gain", input_gain, positive,
+       "The factor on the first layer's initial weights.");
+  bind("network.cost_scale", cost, positive, "The size of the costs, as the networks see them.");
+  bind("training.period", period, {info.horizon / 1000, info.horizon},
+       "The time for which a control is held in the method's own plays.");
+  bind("training.integration_step", integration_step, {info.horizon / 1e6},
+       "The integration step of those plays.");
 }
 
-EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
+EpimlSettings EpimlSettings::defaults(const GameInfo& info, bool is_paper) {
   EpimlSettings settings{
       .common = {.shape = {.activation = Activation::sin},
                  .schedule = {.steps = 14'000, .learning_rate = 4e-3, .warmup_steps = 200},
                  .loop = {.log_every = 2000}},
-      .scales = Scales(units)};
+      .scales = Scales(info.units)};
   settings.scales.input_gain = 3;
   if (!is_paper) return settings;
   settings.common.schedule = {.steps = 330'000, .learning_rate = 1e-3, .final_learning_rate = 1e-6};
@@ -66,25 +69,38 @@ EpimlSettings EpimlSettings::defaults(const Units& units, bool is_paper) {
 void EpimlSettings::parameters(const Binder& bind, const GameInfo& info) {
   common.parameters(bind);
   scales.parameters(bind, info);
-  bind("network.terminal", terminal, {"exact", "loss"});
-  bind("training.pretraining_steps", pretraining_steps, step_count);
-  bind("training.curriculum", curriculum, fraction);
+  bind("network.terminal", terminal, {"exact", "loss"},
+       "Whether the network meets the terminal condition by its form, or through a loss.");
+  bind("training.pretraining_steps", pretraining_steps, step_count,
+       "The number of first steps that fit the terminal condition alone.");
+  bind("training.curriculum", curriculum, fraction,
+       "The share of the steps over which the residual's time window grows to the whole horizon.");
   const Binder own = bind.section("epiml");
 
-  own("states", states, state_count);
-  own("boundary_states", boundary_states, state_count);
-  own("rollout_share", rollout_share, fraction);
-  own("boundary_weight", boundary_weight, non_negative);
-  own("adapts_weight", adapts_weight);
-  own("monotony_weight", monotony_weight, non_negative);
+  own("states", states, state_count, "The number of states that a step takes the residual at.");
+  own("boundary_states", boundary_states, state_count,
+      "The number of states that a step fits the terminal condition at.");
+  own("rollout_share", rollout_share, fraction,
+      "The share of the states that come from the policy's own plays. They carry no labels.");
+  own("boundary_weight", boundary_weight, non_negative, "The weight of the terminal condition.");
+  own("adapts_weight", adapts_weight,
+      "Whether that weight balances the two losses' gradients, as in the authors' code.");
+  own("monotony_weight", monotony_weight, non_negative,
+      "The weight of a loss against V rising with z. The PDE alone has such solutions, and "
+      "training finds them.");
   bind_budgets(own, budgets);
-  own("level", level);
-  own("searches_opponent", searches_opponent);
-  own("search", search, {"once", "always"});
+  own("level", level, {},
+      "The policy acts at the least budget whose V is at most this. At 0 the best play touches the "
+      "constraint.");
+  own("searches_opponent", searches_opponent,
+      "Whether the residual has the other player act at its least safe budget, or at a random "
+      "one.");
+  own("search", search, {"once", "always"},
+      "Whether the budget is searched at the start and then spent, or searched at every step.");
 }
 
-EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
-  EhpinnSettings settings{.pinn = EmpSettings::defaults(units, is_paper)};
+EhpinnSettings EhpinnSettings::defaults(const GameInfo& info, bool is_paper) {
+  EhpinnSettings settings{.pinn = EmpSettings::defaults(info, is_paper)};
   EmpSettings& pinn = settings.pinn;
   pinn.refinement.enabled = false;
   pinn.training.first_penalty = 1;
@@ -112,26 +128,29 @@ EhpinnSettings EhpinnSettings::defaults(const Units& units, bool is_paper) {
   return settings;
 }
 
-void EhpinnSettings::parameters(const Binder& bind, const GameInfo& info) {
+void EhpinnSettings::parameters(const Binder& bind, const GameInfo& /*info*/) {
   pinn.bind_pinn(bind);
-  bvp = BvpSettings::defaults(info);
-  bvp.parameters(bind.section("bvp"));
+
   const Binder own = bind.section("ehpinn");
-  own("data_starts", data_starts, trajectory_count);
-  own("data_states", data_states, {0, state_count.highest});
-  own("data_steps", data_steps, step_count);
-  own("balances_residual", balances_residual);
+  own("data_starts", data_starts, trajectory_count,
+      "The number of training starts that the ground truth's solver solves.");
+  own("data_states", data_states, {0, state_count.highest},
+      "The number of their states that a step fits. 0 takes all.");
+  own("data_steps", data_steps, step_count,
+      "The number of steps on the solutions alone, as in the authors' code.");
+  own("balances_residual", balances_residual,
+      "Whether each step rescales the residual to the size of the cost network's boundary loss.");
   if (balances_residual && pinn.network.terminal == TerminalForm::exact)
     own.refuse("balances_residual",
                "needs a boundary loss to balance: set network.terminal to 'loss'");
 }
 
-EppoSettings EppoSettings::defaults(const Units& units, bool is_paper) {
+EppoSettings EppoSettings::defaults(const GameInfo& info, bool is_paper) {
   EppoSettings settings{
       .common = {.shape = {.depth = 2},
                  .schedule = {.steps = 12'000, .learning_rate = 4e-3, .warmup_steps = 50},
                  .loop = {.optimiser = {.max_gradient_norm = 2}, .log_every = 2000}},
-      .scales = Scales(units)};
+      .scales = Scales(info.units)};
   if (!is_paper) {
     settings.scales.adapt_to_exploration();
     return settings;
@@ -156,21 +175,27 @@ void EppoSettings::parameters(const Binder& bind, const GameInfo& info) {
   common.parameters(bind);
   scales.parameters(bind, info);
   const Binder own = bind.section("eppo");
-  own("trajectories", trajectories, {1, 2e4});
-  own("every", every, some_steps);
-  own("states", states, {0, state_count.highest});
-  own("discount", discount, {.lowest = 0, .highest = 1, .excludes_lowest = true});
-  own("trace_decay", trace_decay, fraction);
-  own("standardises_each_play", standardises_each_play);
-  own("clip", clip, positive);
-  own("entropy", entropy, non_negative);
-  own("first_deviation", first_deviation, positive);
-  own("actor_rate", actor_rate, positive);
+  own("trajectories", trajectories, {1, 2e4}, "The number of plays in a batch.");
+  own("every", every, some_steps, "The number of steps after which a new batch is played.");
+  own("states", states, {0, state_count.highest},
+      "The number of the plays' states that a step fits. 0 takes all.");
+  own("discount", discount, {.lowest = 0, .highest = 1, .excludes_lowest = true},
+      "The discount for each period.");
+  own("trace_decay", trace_decay, fraction, "The λ of generalised advantage estimation.");
+  own("standardises_each_play", standardises_each_play,
+      "Whether advantages are standardised within each play, or all together.");
+  own("clip", clip, positive, "How far from 1 the ratio of probabilities may move.");
+  own("entropy", entropy, non_negative, "The weight of the policy's entropy.");
+  own("first_deviation", first_deviation, positive,
+      "The deviation of the policy's noise at the start.");
+  own("actor_rate", actor_rate, positive,
+      "The policy's learning rate as a multiple of the critics'.");
   bind_budgets(own, budgets);
-  own("margin", margin);
+  own("margin", margin, {},
+      "The policy acts at the least budget whose constraint value is this far below 0.");
 }
 
-MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
+MaddpgSettings MaddpgSettings::defaults(const GameInfo& info, bool is_paper) {
   MaddpgSettings settings{
       .learner = {.common = {.shape = {.depth = 2},
                              .schedule = {.steps = 40'000, .learning_rate = 4e-3},
@@ -184,7 +209,7 @@ MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
                   .steps_per_move = 2,
                   .batch = 256,
                   .buffer = 50'000},
-      .scales = Scales(units),
+      .scales = Scales(info.units),
       .penalty_share = 0.5};
   if (!is_paper) {
     settings.scales.adapt_to_exploration();
@@ -210,7 +235,8 @@ MaddpgSettings MaddpgSettings::defaults(const Units& units, bool is_paper) {
 void MaddpgSettings::parameters(const Binder& bind, const GameInfo& info) {
   learner.parameters(bind, "maddpg");
   scales.parameters(bind, info);
-  bind("maddpg.penalty_share", penalty_share, non_negative);
+  bind("maddpg.penalty_share", penalty_share, non_negative,
+       "The share of the penalty that enters the rewards.");
 }
 
 }  // namespace emp

@@ -1,4 +1,4 @@
-#include "emp/learners/emp/batches.hpp"
+#include "learners/emp/batches.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -8,7 +8,7 @@
 #include <ATen/ops/ones.h>
 #include <ATen/ops/where.h>
 
-#include "emp/games/derivatives.hpp"
+#include "games/derivatives.hpp"
 
 namespace emp {
 namespace {
@@ -53,6 +53,11 @@ Tensor gradient_weights(const Game& game, const EmpSettings& settings) {
     const Tensor own = control_sensitivities(game, settings.network.cost_scale);
     const Tensor typical = own.sum(1, true) / own.gt(0).sum(1, true).clamp_min(1);
     weights = at::where(own > 0, own, settings.losses.other_gradients * typical);
+  }
+  if (const GameInfo& info = game.info();
+      settings.losses.gradient_weights == GradientWeights::domain) {
+    weights *= (to_tensor(info.domain.upper) - to_tensor(info.domain.lower)) /
+               (2 * std::sqrt(info.units.cost * info.units.time));
   }
   return at::constant_pad_nd(weights, {jet::gradient, 0}).unsqueeze(1);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/games/game.hpp"
-#include "emp/learners/emp/settings.hpp"
+#include "learners/emp/settings.hpp"
 
 namespace emp {
 

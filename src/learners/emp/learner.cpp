@@ -1,8 +1,10 @@
-#include "emp/learners/emp/learner.hpp"
+#include "learners/emp/learner.hpp"
 
 #include <utility>
 
-#include "emp/learners/emp/loss_terms.hpp"
+#include "learners/emp/loss_terms.hpp"
+#include "learners/emp/solved_starts.hpp"
+#include "learners/method.hpp"
 
 namespace emp {
 namespace {
@@ -10,9 +12,21 @@ namespace {
 int64_t total_steps(const EmpSettings& settings) {
   const RefinementSettings& refinement = settings.refinement;
   const int64_t cycles = refinement.enabled ? refinement.cycles : 0;
-  return settings.training.pretraining_steps + settings.training.schedule.steps +
+  const int64_t on_anchors = settings.anchors.starts > 0 ? settings.anchors.steps : 0;
+  return settings.training.pretraining_steps + on_anchors + settings.training.schedule.steps +
          cycles * (refinement.correction_steps + refinement.steps);
 }
+
+Method bind_emp(const Binder& config, const GameInfo& info, bool is_paper) {
+  const EmpSettings settings = EmpSettings::from(config, info, is_paper);
+  return {
+      .make_learner =
+          [settings](const Setup& setup) { return std::make_unique<EmpLearner>(setup, settings); },
+      .emp = settings,
+      .is_rehearsed = true};
+}
+
+[[maybe_unused]] const bool has_emp = Methods::add(default_method, {bind_emp});
 
 }  // namespace
 
@@ -33,12 +47,14 @@ std::shared_ptr<const Policy> EmpLearner::policy() const {
 }
 
 Json EmpLearner::summary() const {
-  if (!refinement_) return Json::object();
-  return {{"refinement",
-           {{"cycles", refinement_->cycles},
-            {"accepted_cycles", refinement_->accepted_cycles},
-            {"bellman_residual_before", refinement_->residual_before},
-            {"bellman_residual_after", refinement_->residual_after}}}};
+  Json result = Json::object();
+  if (!anchors_.empty()) result["anchors"] = anchor_summary_;
+  if (!refinement_) return result;
+  result["refinement"] = {{"cycles", refinement_->cycles},
+                          {"accepted_cycles", refinement_->accepted_cycles},
+                          {"bellman_residual_before", refinement_->residual_before},
+                          {"bellman_residual_after", refinement_->residual_after}};
+  return result;
 }
 
 std::function<NamedNumbers()> EmpLearner::validation() const {
@@ -48,6 +64,7 @@ std::function<NamedNumbers()> EmpLearner::validation() const {
 
 void EmpLearner::train() {
   pretrain();
+  if (settings_.anchors.starts > 0) fit_anchors();
   train_pinn();
   if (settings_.refinement.enabled) refine();
 }
@@ -67,6 +84,44 @@ void EmpLearner::pretrain() {
        .losses = boundary_losses(settings_)});
 }
 
+void EmpLearner::fit_anchors() {
+  const SolvedStarts solved(setup_, settings_, settings_.anchors.starts);
+  anchors_ = solved.rows;
+  anchor_summary_ = solved.summary;
+  if (const double max_gain = settings_.anchors.whitening; max_gain > 0) {
+    const Tensor inputs =
+        Encoder(game_, options_)({anchors_["rollout.time"], anchors_["rollout.state"]});
+    const std::vector<Tensor> own =
+        inputs.flatten(0, 1).tensor_split(std::ssize(networks_.cost.networks()));
+    for (const Mlp& network : networks_.all())
+      input_maps_.push_back(whiten_inputs(network, own[input_maps_.size() % own.size()], max_gain));
+  }
+  Schedule schedule = settings_.training.schedule;
+  schedule.steps = settings_.anchors.steps;
+  schedule.final_learning_rate = schedule.learning_rate;
+  const BatchParts parts{.rollout_states = settings_.rollouts.plan.states};
+  trainer_.run(
+      {.name = "anchors",
+       .schedule = schedule,
+       .networks = networks_.all(),
+       .input_maps = input_maps_,
+       .minibatches =
+           [&](const Batch& /*data*/) { return batches_.build(networks_, parts, anchors_); },
+       .losses = rollout_losses(*game_, settings_, options_),
+       .validate = validation()});
+}
+
+Batch EmpLearner::with_anchors(const Batch& rollouts) const {
+  if (anchors_.empty()) return rollouts;
+  const double share = settings_.anchors.share;
+  const auto count = static_cast<int64_t>(share / (1 - share) *
+                                          static_cast<double>(rollouts["rollout.time"].size(0)));
+  const Tensor rows =
+      draw_indices(count, anchors_["rollout.time"].size(0),
+                   setup_.random(Purpose::supervision).fork(0), trainer_.clock().step());
+  return join_rows({rollouts, take_rows(anchors_, rows)});
+}
+
 void EmpLearner::train_pinn() {
   const TrainingSettings& training = settings_.training;
   const RolloutPlan& plan = settings_.rollouts.plan;
@@ -76,15 +131,16 @@ void EmpLearner::train_pinn() {
       plan.trajectories, setup_.random(Purpose::rollouts), trainer_.clock());
   TrainingStage stage = pinn_stage(settings_.rollouts.enabled ? std::optional(plan) : std::nullopt);
   stage.name = "pinn";
+  stage.memory = sampler.memory();
   stage.schedule = training.schedule;
   stage.schedule.window_steps = static_cast<int>(training.curriculum * stage.schedule.steps);
   stage.schedule.first_penalty = training.first_penalty;
   stage.schedule.penalty_steps = static_cast<int>(training.penalty_ramp * stage.schedule.steps);
   if (settings_.rollouts.enabled) {
     stage.refresh = [&] {
-      return sampler.sample(networks_, [](const Rollouts& rollouts) {
+      return with_anchors(sampler.sample(networks_, [](const Rollouts& rollouts) {
         return rollout_rows(rollouts.played.nodes(), rollouts.labels);
-      });
+      }));
     };
   }
   stage.validate = validation();
@@ -97,6 +153,7 @@ TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) con
       .boundary_states = settings_.residual.boundary_states,
       .rollout_states = plan ? plan->states : 0};
   TrainingStage stage{.networks = networks_.all(),
+                      .input_maps = input_maps_,
                       .refresh_every = plan ? plan->every : 1,
                       .minibatches = [this, parts](const Batch& rollouts) {
                         return batches_.build(networks_, parts, rollouts);

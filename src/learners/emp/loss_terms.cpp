@@ -1,4 +1,4 @@
-#include "emp/learners/emp/loss_terms.hpp"
+#include "learners/emp/loss_terms.hpp"
 
 #include <cmath>
 
@@ -6,8 +6,8 @@
 #include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/where.h>
 
-#include "emp/learners/emp/multigrid.hpp"
 #include "learners/emp/gradient_weights.hpp"
+#include "learners/emp/multigrid.hpp"
 
 namespace emp {
 namespace {
@@ -79,28 +79,39 @@ std::vector<LossTerm> rollout_losses(const Game& game, const EmpSettings& settin
                                      const at::TensorOptions& options) {
   const LossWeights& weights = settings.losses;
   const Tensor by_slot = gradient_weights(game, settings).to(options);
-  return {l1("value", weights.value,
-             [](const Batch& batch) {
-               return value_of(batch["rollout.cost"]) - value_of(batch["rollout.cost_label"]);
-             }),
-          l1("gradient", weights.gradient,
-             [by_slot](const Batch& batch) {
-               return (batch["rollout.cost"] - batch["rollout.cost_label"]) * by_slot;
-             }),
-          // A plain L1 fit is a median, which ignores a thin unsafe band. So too low costs more.
-          {"safety", weights.safety,
-           [slope = -weights.under_prediction](const Batch& batch) {
-             return at::leaky_relu(
-                 value_of(batch["rollout.safety"]) - value_of(batch["rollout.safety_label"]),
-                 slope);
-           }},
-          // ∇A is played only where A > 0. Elsewhere feedback makes A far flatter than its label's
-          // gradient.
-          l1("safety_gradient", weights.safety_gradient, [by_slot](const Batch& batch) {
-            const Tensor& label = batch["rollout.safety_label"];
-            return (batch["rollout.safety"] - label) *
-                   (by_slot * label.slice(2, jet::value, jet::value + 1).gt(0));
-          })};
+  std::vector<LossTerm> terms{
+      l1("value", weights.value,
+         [](const Batch& batch) {
+           return value_of(batch["rollout.cost"]) - value_of(batch["rollout.cost_label"]);
+         }),
+      l1("gradient", weights.gradient,
+         [by_slot](const Batch& batch) {
+           return (batch["rollout.cost"] - batch["rollout.cost_label"]) * by_slot;
+         }),
+      // A plain L1 fit is a median, which ignores a thin unsafe band. So too low costs more.
+      {"safety", weights.safety,
+       [slope = -weights.under_prediction](const Batch& batch) {
+         return at::leaky_relu(
+             value_of(batch["rollout.safety"]) - value_of(batch["rollout.safety_label"]), slope);
+       }},
+      // ∇A is played only where A > 0. Elsewhere feedback makes A far flatter than its label's
+      // gradient.
+      l1("safety_gradient", weights.safety_gradient, [by_slot](const Batch& batch) {
+        const Tensor& label = batch["rollout.safety_label"];
+        return (batch["rollout.safety"] - label) *
+               (by_slot * label.slice(2, jet::value, jet::value + 1).gt(0));
+      })};
+  if (weights.control == 0) return terms;
+  // An L1 fit is a median, which is zero where most plays never meet. So the centre is quadratic.
+  terms.push_back({"control", weights.control, [width = weights.control_width](const Batch& batch) {
+                     const Tensor misses =
+                         (batch["rollout.cost"] - batch["rollout.cost_label"]).unsqueeze(2);
+                     const Tensor errors = (misses * batch["rollout.control_effects"])
+                                               .sum(3)
+                                               .clamp(-1e15, 1e15);  // Its square is a float.
+                     return (errors.square().sum(2) + width * width).sqrt() - width;
+                   }});
+  return terms;
 }
 
 std::vector<LossTerm> own_losses(const Game& game, const EmpSettings& settings) {

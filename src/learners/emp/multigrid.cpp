@@ -1,4 +1,4 @@
-#include "emp/learners/emp/multigrid.hpp"
+#include "learners/emp/multigrid.hpp"
 
 #include <ATen/TensorOperators.h>
 

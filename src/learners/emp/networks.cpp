@@ -1,8 +1,8 @@
-#include "emp/learners/emp/networks.hpp"
+#include "learners/emp/networks.hpp"
 
 #include <utility>
 
-#include "emp/nets/multi_mlp.hpp"
+#include "nets/multi_mlp.hpp"
 
 namespace emp {
 

@@ -4,9 +4,9 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/learners/emp/learner.hpp"
-#include "emp/learners/emp/loss_terms.hpp"
-#include "emp/learners/emp/multigrid.hpp"
+#include "learners/emp/learner.hpp"
+#include "learners/emp/loss_terms.hpp"
+#include "learners/emp/multigrid.hpp"
 
 namespace emp {
 namespace {
@@ -59,10 +59,12 @@ Batch fine_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetw
         .copy_((on_grid(network, played) + prolong(on_grid(correction, played, 2))).flatten(1));
     return labels.slice(1, 0, periods * played.size());
   };
+  const Tensor& effects = rollouts.labels.control_effects;
   Batch rows = rollout_rows(
       played.nodes(0, periods),
       {corrected(networks.cost, corrections.cost, rollouts.labels.cost_to_go),
-       corrected(networks.safety, corrections.safety, rollouts.labels.worst_constraint)});
+       corrected(networks.safety, corrections.safety, rollouts.labels.worst_constraint),
+       effects.defined() ? effects.slice(1, 0, periods * played.size()) : effects});
   const States next = played.nodes(1, periods + 1);
   const PeriodTerms terms = period_terms(info, rollouts.periods, settings.rollouts.multiplier);
   rows.add("next.time", next.times);
@@ -134,6 +136,7 @@ void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSa
                 .schedule = {.steps = refinement.correction_steps,
                              .learning_rate = correction_learning_rate},
                 .networks = corrections.all(),
+                .memory = sampler.memory(),
                 .refresh =
                     [&] {
                       return sampler.sample(current, [&](const Rollouts& rollouts) {
@@ -156,6 +159,7 @@ void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sa
   const EmpNetworks fitted_corrections = corrections.frozen();
   TrainingStage stage = pinn_stage(refinement.plan);
   stage.name = "smoothing";
+  stage.memory = sampler.memory();
   stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).control_period.duration));
   // Each cycle ends at rest, so that its validation is not a draw of the optimiser's noise.
   stage.schedule = {

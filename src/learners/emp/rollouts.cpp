@@ -1,4 +1,4 @@
-#include "emp/learners/emp/rollouts.hpp"
+#include "learners/emp/rollouts.hpp"
 
 #include <utility>
 
@@ -23,18 +23,6 @@ int64_t row_dimension(std::string_view name) {
   return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
 }
 
-Batch join_rows(const std::vector<Batch>& parts) {
-  if (parts.size() == 1) return parts.front();
-  Batch joined;
-  for (const auto& [name, first] : parts.front()) {
-    std::vector<Tensor> tensors;
-    tensors.reserve(parts.size());
-    for (const Batch& part : parts) tensors.push_back(part[name]);
-    joined.add(name, at::cat(tensors, row_dimension(name)));
-  }
-  return joined;
-}
-
 }  // namespace
 
 PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
@@ -56,7 +44,20 @@ Batch rollout_rows(const States& at, const Labels& labels) {
   rows.add("rollout.state", at.values);
   rows.add("rollout.cost_label", labels.cost_to_go);
   rows.add("rollout.safety_label", labels.worst_constraint);
+  if (labels.control_effects.defined()) rows.add("rollout.control_effects", labels.control_effects);
   return rows;
+}
+
+Batch join_rows(const std::vector<Batch>& parts) {
+  if (parts.size() == 1) return parts.front();
+  Batch joined;
+  for (const auto& [name, first] : parts.front()) {
+    std::vector<Tensor> tensors;
+    tensors.reserve(parts.size());
+    for (const Batch& part : parts) tensors.push_back(part[name]);
+    joined.add(name, at::cat(tensors, row_dimension(name)));
+  }
+  return joined;
 }
 
 Batch take_rows(const Batch& rows, const Tensor& indices) {
@@ -93,32 +94,69 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
     : game_(std::move(game)),
       control_(settings.control),
 
-      sweep_{settings.rollouts.multiplier, settings.rollouts.jump, clock.penalty_share()},
+      sweep_(settings.sweep(game_->info(), clock.window().options())),
       grid_(grid),
       trajectories_(trajectories),
-      starts_(game_->info().starts, random, sweep_.penalty_share.options()),
+      starts_(game_->info().starts, random, clock.window().options()),
+      neighbours_(game_->info().starts, random.fork(1), clock.window().options()),
+      hard_starts_(
+          neighbours_.draw(static_cast<int64_t>(settings.rollouts.hard_share * trajectories),
+                           clock.step().new_zeros(1))),
       deviating_share_(settings.rollouts.deviating_share),
       // Whether a player deviates, which one, until when, and its effort as a share of the
       // controller's.
       deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / deviation_parts, 1}},
-                  random.fork(0), sweep_.penalty_share.options()),
-      control_owners_(control_owners(game_->info()).to(sweep_.penalty_share.options())),
-      lowest_controls_(to_tensor(game_->info().controls.lower).to(sweep_.penalty_share.options())),
-      highest_controls_(to_tensor(game_->info().controls.upper).to(sweep_.penalty_share.options())),
-      step_(clock.step()) {}
+                  random.fork(0), clock.window().options()),
+      control_owners_(control_owners(game_->info()).to(clock.window().options())),
+      lowest_controls_(to_tensor(game_->info().controls.lower).to(clock.window().options())),
+      highest_controls_(to_tensor(game_->info().controls.upper).to(clock.window().options())),
+      step_(clock.step()) {
+  sweep_.penalty_share = clock.penalty_share();
+  const Box domain = game_->info().wrapped_domain();
+  const Tensor reach = (to_tensor(domain.upper) - to_tensor(domain.lower)) / 2;
+  far_below_ = (to_tensor(domain.lower) - reach).to(lowest_controls_.options());
+  far_above_ = (to_tensor(domain.upper) + reach).to(lowest_controls_.options());
+}
 
 Batch RolloutSampler::sample(const EmpNetworks& networks,
                              const std::function<Batch(const Rollouts&)>& make_rows) const {
   const EmpPolicy policy(game_, networks, control_);
   const int64_t size = step_.is_cpu() ? trajectories_per_part : trajectories_;
-  const std::vector<Tensor> starts = starts_.draw(trajectories_, step_).split(size);
+  const Tensor all_starts = draw_starts();
+  const std::vector<Tensor> starts = all_starts.split(size);
+  std::vector<Tensor> decrements(starts.size());
   const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
   std::vector<Batch> parts(starts.size());
   for_each_part(step_, std::ssize(parts), [&](int64_t i) {
     const Rollouts rollouts = play(policy, starts[i], deviations[i]);
     parts[i] = rollouts.on_policy(make_rows(rollouts));
+    decrements[i] = rollouts.labels.decrements;
+    // A play with a deviation is off the equilibrium on purpose.
+    if (hard_starts_.size(0) > 0 && rollouts.deviation_ends.defined())
+      decrements[i].masked_fill_(rollouts.deviation_ends > 0, 0);
   });
+  if (hard_starts_.size(0) > 0) keep_hardest(all_starts, at::cat(decrements));
   return join_rows(parts);
+}
+
+NamedTensors RolloutSampler::memory() const {
+  return hard_starts_.size(0) > 0 ? NamedTensors{{"hard_starts", hard_starts_}} : NamedTensors();
+}
+
+Tensor RolloutSampler::draw_starts() const {
+  constexpr double drift = 0.05;  // Toward a random start, which keeps it within the box.
+  Tensor starts = starts_.draw(trajectories_, step_);
+  if (const int64_t hard = hard_starts_.size(0); hard > 0)
+    starts.slice(0, 0, hard).copy_(hard_starts_.lerp(neighbours_.draw(hard, step_), drift));
+  return starts;
+}
+
+// Each hard start competes only with fresh ones of its own, or all would gather in one place.
+void RolloutSampler::keep_hardest(const Tensor& starts, const Tensor& decrements) const {
+  const int64_t hard = hard_starts_.size(0);
+  const int64_t rivals = trajectories_ / hard;
+  const Tensor winners = decrements.slice(0, 0, rivals * hard).view({rivals, hard}).argmax(0);
+  hard_starts_.copy_(starts.index_select(0, winners * hard + at::arange(hard, winners.options())));
 }
 
 Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
@@ -142,8 +180,19 @@ Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
     return at::where((at.times < ends).unsqueeze(1), deviant, controls);
   });
   Trajectories played = simulate(*game_, self_play(law), starts, grid_);
-  OutcomeTensors periods = period_outcomes(*game_, played, Derivatives::by_states);
+  OutcomeTensors periods = period_outcomes(*game_, played, sweep_.derivatives(),
+                                           /*penalty_rises_inside=*/sweep_.newton.has_value());
   Labels labels = sweep_backward(*game_, played, periods, sweep_);
+  if (sweep_.newton) {
+    // An unstable game runs off under a poor controller, to where its numbers overflow or mean
+    // nothing.
+    const Tensor states = played.nodes().values;
+    const Tensor is_near =
+        ((states >= far_below_) & (states <= far_above_)).all(1).view({-1, 1, 1});
+    labels.control_effects.masked_fill_(~is_near, 0);
+    for (const Tensor& label : {labels.cost_to_go, labels.worst_constraint, labels.decrements})
+      label.nan_to_num_(0, 0, 0).clamp_(-1e25, 1e25);
+  }
   return {std::move(played), std::move(periods), std::move(labels), ends};
 }
 

@@ -1,10 +1,10 @@
-#include "emp/learners/emp/validation.hpp"
+#include "learners/emp/validation.hpp"
 
 #include <utility>
 
-#include "emp/learners/emp/multigrid.hpp"
-#include "emp/learners/emp/rollouts.hpp"
-#include "emp/learners/validation.hpp"
+#include "learners/emp/multigrid.hpp"
+#include "learners/emp/rollouts.hpp"
+#include "learners/validation.hpp"
 
 namespace emp {
 

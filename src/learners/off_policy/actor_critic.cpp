@@ -1,4 +1,4 @@
-#include "emp/learners/off_policy/actor_critic.hpp"
+#include "learners/off_policy/actor_critic.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/_foreach_lerp.h>
@@ -7,7 +7,7 @@
 #include <ATen/ops/where.h>
 #include <ATen/ops/zeros.h>
 
-#include "emp/games/zero_sum/batched.hpp"
+#include "games/zero_sum/batched.hpp"
 #include "learners/off_policy/replay.hpp"
 
 namespace emp {
@@ -170,21 +170,32 @@ class OffPolicyStage {
 void OffPolicySettings::parameters(const Binder& bind, const std::string& section) {
   common.parameters(bind);
   const Binder own = bind.section(section);
-  own("central_critics", central_critics);
-  own("critics", critics, {1, 16});
-  own("policy_delay", policy_delay, {1, 1000});
-  own("target_noise", target_noise, non_negative);
-  own("target_noise_limit", target_noise_limit, non_negative);
-  own("discount", discount, fraction);
-  own("target_rate", target_rate, fraction);
-  own("actor_rate", actor_rate, positive);
-  own("action_penalty", action_penalty, non_negative);
-  own("exploration", exploration, non_negative);
-  own("random_moves", random_moves, step_count);
-  own("environments", environments, trajectory_count);
-  own("steps_a_move", steps_per_move, some_steps);
-  own("batch", batch, state_count);
-  own("buffer", buffer, {static_cast<double>(environments), 2e7});
+  own("central_critics", central_critics, "Whether a critic sees both players' actions.");
+  own("critics", critics, {1, 16},
+      "The number of critics for each player. The target takes the least of them.");
+  own("policy_delay", policy_delay, {1, 1000},
+      "The number of the critics' steps for each of the actors'.");
+  own("target_noise", target_noise, non_negative,
+      "The deviation of the noise on the target's actions.");
+  own("target_noise_limit", target_noise_limit, non_negative,
+      "The size at which that noise is cut.");
+  own("discount", discount, fraction, "The discount for each period.");
+  own("target_rate", target_rate, fraction,
+      "The share by which the target networks follow in each step.");
+  own("actor_rate", actor_rate, positive,
+      "The actors' learning rate as a multiple of the critics'.");
+  own("action_penalty", action_penalty, non_negative,
+      "The weight of the actors' squared outputs, which keeps tanh from saturating.");
+  own("exploration", exploration, non_negative,
+      "The deviation of the noise on the actions that are played.");
+  own("random_moves", random_moves, step_count,
+      "The number of random moves that fill the buffer before learning begins.");
+  own("environments", environments, trajectory_count, "The number of plays that run side by side.");
+  own("steps_a_move", steps_per_move, some_steps,
+      "The number of optimiser steps between two moves of those plays.");
+  own("batch", batch, state_count, "The number of moves that a step fits.");
+  own("buffer", buffer, {static_cast<double>(environments), 2e7},
+      "The number of moves that are remembered.");
 }
 
 ActorCritic::ActorCritic(const Environment& environment, const OffPolicySettings& settings,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/core/tensor_file.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp {
 

@@ -6,8 +6,8 @@
 #include <ATen/ops/full.h>
 #include <ATen/ops/where.h>
 
-#include "emp/learners/sampling.hpp"
-#include "emp/nets/pullback.hpp"
+#include "learners/sampling.hpp"
+#include "nets/pullback.hpp"
 
 namespace emp::zero_sum {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/learners/saldg/learner.hpp"
-#include "emp/solvers/free_time/guess.hpp"
+#include "learners/saldg/learner.hpp"
+#include "solvers/free_time/guess.hpp"
 
 namespace emp::zero_sum {
 

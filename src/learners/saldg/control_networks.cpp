@@ -6,8 +6,8 @@
 #include <ATen/ops/stack.h>
 
 #include "emp/games/batched.hpp"
-#include "emp/learners/model_tensors.hpp"
-#include "emp/solvers/free_time/guess.hpp"
+#include "learners/model_tensors.hpp"
+#include "solvers/free_time/guess.hpp"
 
 namespace emp::zero_sum {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/learners/saldg/learner.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/saldg/learner.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp::zero_sum {
 

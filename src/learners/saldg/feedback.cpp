@@ -5,8 +5,8 @@
 #include <ATen/ops/constant_pad_nd.h>
 
 #include "emp/games/batched.hpp"
-#include "emp/learners/model_tensors.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/model_tensors.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp::zero_sum {
 namespace {
@@ -25,6 +25,13 @@ Tensor values_along(const Game& game, const std::vector<Path>& paths) {
     values.push_back(path.payoff - paid * (path.final_time / (path_samples - 1)));
   }
   return at::cat(values).unsqueeze(1);
+}
+
+Mlp value_network(const Task& task, const SaldgSettings& settings) {
+  MlpShape shape = settings.common.shape_for(task.game.info().size());
+  ++shape.depth;
+  return {shape, settings.common.backend,
+          RandomStream(Purpose::weights, task.seed).fork(two_players), task.floats()};
 }
 
 }  // namespace
@@ -53,10 +60,7 @@ void fit_feedback(const Task& task, const SaldgSettings& settings, Trainer& trai
       at::cat({scale.to_unit(points.slice(1, 0, n)), (values - offset) / size, gradients / size}, 1)
           .to(task.floats());
 
-  MlpShape shape = settings.common.shape_for(n);
-  ++shape.depth;
-  const Mlp network(shape, settings.common.backend,
-                    RandomStream(Purpose::weights, task.seed).fork(two_players), task.floats());
+  const Mlp network = value_network(task, settings);
   const RandomStream random = RandomStream(Purpose::batches, task.seed).fork(4);
   const auto errors = [](int64_t begin, std::optional<int64_t> end) {
     return [=](const Batch& batch) { return batch["errors"].slice(2, begin, end); };
@@ -79,15 +83,24 @@ void fit_feedback(const Task& task, const SaldgSettings& settings, Trainer& trai
                    },
                .losses = {{"value", value_weight, errors(0, 1)}, {"costate", 1, errors(1, {})}}});
 
-  learned.feedback = follow_value(task.game, [=, fitted = network.frozen(),
-                                              floats = task.floats()](const Tensor& states) {
-    const Tensor jets = size * fitted.jets(scale.to_unit(states).to(floats)).to(states.options());
-    return at::cat({jets.slice(1, 0, 1) + offset, jets.slice(1, 1) / scale.half_widths()}, 1);
-  });
   learned.weights.merge(layer_tensors("value", {network}));
   learned.weights.insert({{"value.inputs", stack_points({domain.lower, domain.upper})},
                           {"value.offset", offset},
                           {"value.scale", size}});
+  learned.feedback = feedback_of(task, settings, learned.weights);
+}
+
+Strategy feedback_of(const Task& task, const SaldgSettings& settings, const NamedTensors& weights) {
+  if (!weights.contains("value.scale")) return {};
+  const Mlp network = value_network(task, settings);
+  fill_from(weights, layer_tensors("value", {network}));
+  return follow_value(task.game, [fitted = network.frozen(), floats = task.floats(),
+                                  scale = UnitScale(embedded_domain(task.game.info()), at::kDouble),
+                                  size = weights.at("value.scale"),
+                                  offset = weights.at("value.offset")](const Tensor& states) {
+    const Tensor jets = size * fitted.jets(scale.to_unit(states).to(floats)).to(states.options());
+    return at::cat({jets.slice(1, 0, 1) + offset, jets.slice(1, 1) / scale.half_widths()}, 1);
+  });
 }
 
 }  // namespace emp::zero_sum

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/learners/saldg/learner.hpp"
+#include "learners/saldg/learner.hpp"
 
 namespace emp::zero_sum {
 

@@ -1,4 +1,4 @@
-#include "emp/learners/saldg/learner.hpp"
+#include "learners/saldg/learner.hpp"
 
 #include <fmt/format.h>
 

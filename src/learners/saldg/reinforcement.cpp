@@ -4,9 +4,9 @@
 #include <ATen/ops/linspace.h>
 
 #include "emp/games/batched.hpp"
-#include "emp/learners/model_tensors.hpp"
-#include "emp/learners/saldg/learner.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/model_tensors.hpp"
+#include "learners/saldg/learner.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp::zero_sum {
 namespace {
@@ -106,6 +106,16 @@ Learned learn(const Task& task, const ReinforcementSettings& settings, Checkpoin
   for (int64_t i = 0; i < task.starts.size(0); ++i)
     learned.paths.push_back(to_path(task.game, plays, i, settings.timing.period));
   return learned;
+}
+
+Strategy feedback_of(const Task& task, const ReinforcementSettings& settings,
+                     const NamedTensors& weights) {
+  if (!task.wants_feedback) return {};
+  const GameEnvironment environment(task, settings);
+  const ActorCritic learner(environment, settings.learner, RandomStream(Purpose::weights),
+                            task.floats());
+  fill_from(weights, layer_tensors("actors", learner.actors().networks()));
+  return environment.strategy(learner.actors());
 }
 
 }  // namespace emp::zero_sum

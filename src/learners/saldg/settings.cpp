@@ -1,4 +1,4 @@
-#include "emp/learners/saldg/settings.hpp"
+#include "learners/saldg/settings.hpp"
 
 namespace emp::zero_sum {
 
@@ -18,23 +18,32 @@ SaldgSettings SaldgSettings::paper() {
 void SaldgSettings::parameters(const Binder& bind, const GameInfo& info) {
   common.parameters(bind);
   const Binder own = bind.section("saldg");
-  own("controls", controls, {"exact", "learned"});
-  own("batch", batch, state_count);
-  own("refits", refits, {0, 100});
-  own("refit_steps", refit_steps, some_steps);
-  own("fit", fit, {"marquardt", "adam"});
-  own("width", width, {1, 256});
-  own("nodes", nodes, {4, 1024});
-  own("adam_steps", adam_steps, some_steps);
-  own("adam_rate", adam_rate, positive);
-  own("boundary_weight", boundary_weight, positive);
-  own("attempts", attempts, {1, 1000});
+  own("controls", controls, {"exact", "learned"},
+      "Whether the controls are the Hamiltonian's exact saddle, or networks that are trained on "
+      "it.");
+  own("batch", batch, state_count, "The number of points in a step of those networks.");
+  own("refits", refits, {0, 100}, "How often they are fitted again near the paths.");
+  own("refit_steps", refit_steps, some_steps, "The number of steps in each such fit.");
+  own("fit", fit, {"marquardt", "adam"}, "The optimiser of the state and costate networks.");
+  own("width", width, {1, 256}, "The width of the state and costate networks.");
+  own("nodes", nodes, {4, 1024},
+      "The number of times at which the optimality conditions are fitted.");
+  own("adam_steps", adam_steps, some_steps, "The number of steps for one path, with Adam.");
+  own("adam_rate", adam_rate, positive, "Its learning rate.");
+  own("boundary_weight", boundary_weight, positive,
+      "The weight of the end conditions against the differential equations: the paper's α₂ over "
+      "α₁.");
+  own("attempts", attempts, {1, 1000}, "The number of guesses that are tried for a start.");
   if (controls == Controls::learned || fit == Fit::adam) tolerance = 1e-2;
-  own("tolerance", tolerance, positive);
-  own("payoff", payoff, {"own", "surrogate"});
-  own("horizon", horizon, non_negative);
-  own("feedback_steps", feedback_steps, some_steps);
-  own("feedback_batch", feedback_batch, state_count);
+  own("tolerance", tolerance, positive,
+      "The mean square residual under which a path has converged. With Adam or learned controls "
+      "the default is 1e-2.");
+  own("payoff", payoff, {"own", "surrogate"}, "The game's own payoff, or its surrogate.");
+  own("horizon", horizon, non_negative,
+      "The time that the networks' input runs to. With 0 it ends at the final time.");
+  own("feedback_steps", feedback_steps, some_steps,
+      "The number of steps that fit the feedback policy's value network.");
+  own("feedback_batch", feedback_batch, state_count, "The number of points in each.");
   if (uses_surrogate() && !info.has_surrogate)
     own.refuse("payoff", "cannot be 'surrogate': this game has no `surrogate_payoff`");
 }
@@ -65,8 +74,10 @@ void ReinforcementSettings::parameters(const Binder& bind, const GameInfo& info)
   learner.parameters(bind, "reinforcement");
   const Binder own = bind.section("reinforcement");
   if (!info.has_heuristic) reward = Reward::control;
-  own("reward", reward, {"heuristic", "control"});
-  own("shaping_share", shaping_share, fraction);
+  own("reward", reward, {"heuristic", "control"},
+      "The shaping reward of the paper's appendix, or the change in the payoff.");
+  own("shaping_share", shaping_share, fraction,
+      "The weight of the shaping reward against the terminal one.");
   timing.parameters(own);
   if (reward == Reward::heuristic && !info.has_heuristic)
     own.refuse("reward", "cannot be 'heuristic': this game has no `heuristic_rewards`");

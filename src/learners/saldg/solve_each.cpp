@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "learners/stop_signal.hpp"
-
 namespace emp::zero_sum {
 
 std::vector<Path> solve_each(int64_t count, const std::function<Path(int64_t)>& solve,
@@ -23,7 +21,7 @@ std::vector<Path> solve_each(int64_t count, const std::function<Path(int64_t)>& 
     progress.skip(std::ssize(part) - std::ssize(untried));
 
     const auto solve_one = [&](int64_t job) {
-      if (job > 0 && is_stop_pending()) return;  // One is solved, so that every run gets further.
+      if (job > 0 && is_cancelled()) return;  // One is solved, so that every run gets further.
       part[untried[job]] = solve(first + untried[job]);
       progress.advance();
     };

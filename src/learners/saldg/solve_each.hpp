@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/learners/checkpoint.hpp"
-#include "emp/solvers/free_time/path.hpp"
+#include "learners/checkpoint.hpp"
+#include "solvers/free_time/path.hpp"
 
 namespace emp::zero_sum {
 

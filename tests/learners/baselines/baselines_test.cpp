@@ -2,9 +2,9 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/run/experiment.hpp"
 #include "learners/baselines/budgets.hpp"
 #include "learners/baselines/returns_kernels.hpp"
+#include "run/experiment.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -31,8 +31,7 @@ TEST_P(Baseline, SolvesAGameWithAKnownAnswer) {
   const auto policy = learner->policy();
   const Tensor starts = EvaluationSettings().stream(game.info(), 200);
   const Tensor values = (1 - starts).square().t() / 2;
-  const Record record =
-      Evaluator{game, *policy, experiment.evaluation}.play(ControllerKind::network, starts);
+  const Record record = Evaluator{game, *policy, experiment.evaluation}.play(network_alone, starts);
   EXPECT_LT((record.totals.costs.sum() / values.sum()).item<double>(), 1.02);
   const Tensor predicted = policy->predict({starts.new_zeros(200), starts}).cost_to_go;
   if (method != "eppo") {

@@ -1,9 +1,9 @@
-#include "emp/learners/emp/learner.hpp"
+#include "learners/emp/learner.hpp"
 
 #include <set>
 
-#include "emp/core/device.hpp"
-#include "emp/run/experiment.hpp"
+#include "core/device.hpp"
+#include "run/experiment.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -16,9 +16,9 @@ struct Trained {
 
   Json score() const {
     const Game& game = *experiment.game;
-    const EmpPolicy policy(experiment.game, networks, experiment.emp.control);
+    const EmpPolicy policy(experiment.game, networks, experiment.learning.emp.control);
     return evaluate({game, policy, experiment.evaluation},
-                    make_test_set(game, experiment.evaluation, experiment.bvp))
+                    make_test_set(game, experiment.evaluation, experiment.truth))
         .metrics;
   }
   const Tensor& weights() const { return networks.cost.networks().front().parameters(); }
@@ -27,7 +27,7 @@ struct Trained {
 Trained train(const Experiment& experiment) {
   Checkpoint checkpoint;
   EmpLearner learner({experiment.game, checkpoint, static_cast<uint64_t>(experiment.seed)},
-                     experiment.emp);
+                     experiment.learning.emp);
   learner.train();
   return {experiment, checkpoint.log, learner.networks()};
 }
@@ -57,7 +57,7 @@ TEST(Emp, ABatchInSharesTrainsAsAWholeOneDoesOnAnyThreadCount) {
   use_threads(1);
 
   // A term of the user's keeps the batch whole.
-  experiment.emp.own_losses.push_back(
+  experiment.learning.emp.own_losses.push_back(
       {"idle", 0, [](const Game& /*game*/, const Batch& batch) { return batch["boundary.cost"]; }});
   const Trained whole = train(experiment);
   EXPECT_FALSE(shared.weights().equal(whole.weights()));
@@ -110,7 +110,7 @@ TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
         Experiment::from(test_config("lopsided", {"training={steps: 300, validation_starts: 64}",
                                                   "losses.bellman=0.5", settings}));
     Checkpoint checkpoint;
-    EmpLearner learner({experiment.game, checkpoint}, experiment.emp);
+    EmpLearner learner({experiment.game, checkpoint}, experiment.learning.emp);
     learner.train();
     return learner.refinement().value_or(RefinementSummary());
   };

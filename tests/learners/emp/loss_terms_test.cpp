@@ -1,10 +1,10 @@
-#include "emp/learners/emp/loss_terms.hpp"
+#include "learners/emp/loss_terms.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/where.h>
 
-#include "emp/learners/emp/batches.hpp"
+#include "learners/emp/batches.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -79,7 +79,8 @@ TEST(Saldg, SolvesTheRocketWhereTheNearestCaptureMisleads) {
            {0, 1.3, 1.2, 0.512}, {-0.49, -0.1, 0.81, 0.91}, {0.34, -0.05, -0.36, -1.48}}) {
     const ClosedForm exact = closed_form("isotropic_rocket", start);
     Checkpoint none;
-    EXPECT_TRUE(matches(game.info(), experiment.learn({game, stack_points({start})}, none).paths[0],
+    EXPECT_TRUE(matches(game.info(),
+                        experiment.learning.learn({game, stack_points({start})}, none).paths[0],
                         exact, 1e-6))
         << start[0];
     EXPECT_TRUE(matches(game.info(), solve_bvp(game, {}, to_tensor(start)), exact, 1e-6))
@@ -110,16 +111,19 @@ TEST(Saldg, ASignalWaitsForOneStartAndLosesNone) {
   const auto file = scratch_folder() / "solve_each.pt";
   std::vector<int64_t> solved;
   const auto attempt = [&](int64_t signalled_at) {
+    const Hooks hooks{
+        .is_cancelled = [&] { return !solved.empty() && solved.back() == signalled_at; }};
+    const ScopedHooks listening(hooks);
     Checkpoint checkpoint(file, "seed: 0", 1e9);
     const auto solve_one = [&](int64_t i) {
       solved.push_back(i);
-      if (i == signalled_at) std::raise(SIGTERM);
+
       return Path{.status = PathStatus::diverged, .payoff = static_cast<double>(i), .attempts = 1};
     };
     // For any device but the CPU the starts are solved in order.
     return solve_each(100, solve_one, at::kMeta, checkpoint, "paths");
   };
-  EXPECT_THROW(attempt(70), Interrupted);
+  EXPECT_THROW(attempt(70), Cancelled);
   EXPECT_EQ(solved.size(), 71);
   const std::vector<Path> paths = attempt(-1);
   EXPECT_EQ(solved.size(), 100);
@@ -155,7 +159,8 @@ TEST(Saldg, ItsFeedbackPolicyHoldsTheValueFromFreshStarts) {
       "guarding_a_line",
       {"sample=40", "saldg={feedback_steps: 1000, feedback_batch: 256}", "evaluation.starts=30"});
   Checkpoint none;
-  const Learned learned = experiment.learn({*experiment.game, experiment.starts(), true}, none);
+  const Learned learned =
+      experiment.learning.learn({*experiment.game, experiment.starts(), true}, none);
   const Json score = score_feedback(*experiment.game, learned.feedback, experiment.evaluation, {});
   EXPECT_LT(score["control_mae"]["heading_1"], 0.02);
   EXPECT_LT(score["losses"]["player_2_against_exact"]["p95"], 0.01);

@@ -7,8 +7,8 @@
 ///
 ///     B[V]ₖ = max(floorₖ, costₖ + Vₖ₊₁)
 
-#include "emp/learners/emp/settings.hpp"
-#include "emp/learners/value_network.hpp"
+#include "learners/emp/settings.hpp"
+#include "learners/value_network.hpp"
 
 namespace emp {
 

@@ -2,8 +2,8 @@
 
 #include "emp/core/box.hpp"
 #include "emp/games/zero_sum/definition.hpp"
-#include "emp/learners/settings.hpp"
-#include "emp/nets/multi_mlp.hpp"
+#include "learners/settings.hpp"
+#include "nets/multi_mlp.hpp"
 
 namespace emp {
 

@@ -5,12 +5,11 @@
 ///
 /// Each `defaults` gives the `fast` or the `paper` profile in the game's units.
 
-#include "emp/learners/emp/settings.hpp"
-#include "emp/learners/encoder.hpp"
-#include "emp/learners/learner.hpp"
-#include "emp/learners/off_policy/actor_critic.hpp"
 #include "emp/sim/simulator.hpp"
-#include "emp/solvers/bvp.hpp"
+#include "learners/emp/settings.hpp"
+#include "learners/encoder.hpp"
+#include "learners/learner.hpp"
+#include "learners/off_policy/actor_critic.hpp"
 
 namespace emp {
 
@@ -53,20 +52,20 @@ struct EpimlSettings {
   /// In the residual the other player acts at its least safe budget, and not at a random one.
   bool searches_opponent = true;
 
-  static EpimlSettings defaults(const Units& units, bool is_paper);
+  static EpimlSettings defaults(const GameInfo& info, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
 };
 
 /// EMP's two networks and residual, supervised by the BVP solver's solutions (Zhang et al.).
 struct EhpinnSettings {
   EmpSettings pinn;
-  BvpSettings bvp;
+
   int data_starts = 1000;
   int data_states = 512;  ///< In a step. 0 takes all.
   int data_steps = 0;     ///< On the data alone, before the residual joins.
   bool balances_residual = false;
 
-  static EhpinnSettings defaults(const Units& units, bool is_paper);
+  static EhpinnSettings defaults(const GameInfo& info, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
 };
 
@@ -88,7 +87,7 @@ struct EppoSettings {
   BudgetRange budgets{-0.5, 3};  ///< In cost scales.
   double margin = 0.95;          ///< ξ, on the reshaped constraint.
 
-  static EppoSettings defaults(const Units& units, bool is_paper);
+  static EppoSettings defaults(const GameInfo& info, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
 };
 
@@ -97,7 +96,7 @@ struct MaddpgSettings {
   Scales scales;
   double penalty_share = 1;  ///< Of P, in the rewards.
 
-  static MaddpgSettings defaults(const Units& units, bool is_paper);
+  static MaddpgSettings defaults(const GameInfo& info, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
 };
 

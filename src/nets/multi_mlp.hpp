@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 namespace emp {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/core/tensor_file.hpp"
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 namespace emp {
 
@@ -16,5 +16,9 @@ struct ModelTensors {
 
 /// Views of each network's layers, as `name.NETWORK.layers.LAYER.weight`, `.bias` and `.slope`.
 NamedTensors layer_tensors(const std::string& name, const std::vector<Mlp>& networks);
+
+/// Copies each of `targets` from the tensor of its name. Throws InputError for one that does not
+/// fit.
+void fill_from(const NamedTensors& stored, const NamedTensors& targets);
 
 }  // namespace emp

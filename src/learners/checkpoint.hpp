@@ -8,9 +8,9 @@
 
 #include <functional>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 #include "emp/core/tensor_file.hpp"
-#include "emp/learners/training_log.hpp"
+#include "learners/training_log.hpp"
 
 namespace emp {
 
@@ -20,10 +20,9 @@ class Checkpoint {
  public:
   /// One that keeps the log, and writes no file.
   Checkpoint() = default;
-  /// Loads `file` if it exists, and throws InputError if it is damaged or another config's. While
-  /// this object lives, the first SIGINT or SIGTERM waits for the next `save_if_due`.
+  /// Loads `file` if it exists, and throws InputError if it is damaged or another config's.
   Checkpoint(std::filesystem::path file, std::string config, double seconds_between_saves);
-  ~Checkpoint();
+
   Checkpoint(const Checkpoint&) = delete;
   Checkpoint& operator=(const Checkpoint&) = delete;
 
@@ -33,7 +32,8 @@ class Checkpoint {
   /// `work()`, or its result from before the interruption.
   NamedTensors remember(const std::string& name, const std::function<NamedTensors()>& work);
 
-  /// Saves if it is time to, or if a signal asks for it. `update` first keeps the unfinished work.
+  /// Saves if it is time to, or before it throws Cancelled. `update` first keeps the unfinished
+  /// work.
   void save_if_due(const std::function<void()>& update = {});
   void save();
 

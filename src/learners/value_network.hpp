@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "emp/learners/encoder.hpp"
-#include "emp/learners/model_tensors.hpp"
-#include "emp/nets/mlp.hpp"
+#include "learners/encoder.hpp"
+#include "learners/model_tensors.hpp"
+#include "nets/mlp.hpp"
 
 namespace emp {
 

@@ -4,11 +4,11 @@
 
 #include <optional>
 
-#include "emp/learners/actor.hpp"
-#include "emp/learners/off_policy/actor_critic.hpp"
-#include "emp/learners/saldg/settings.hpp"
-#include "emp/sim/zero_sum/play.hpp"
-#include "emp/solvers/free_time/path.hpp"
+#include "learners/actor.hpp"
+#include "learners/off_policy/actor_critic.hpp"
+#include "learners/saldg/settings.hpp"
+#include "sim/zero_sum/play.hpp"
+#include "solvers/free_time/path.hpp"
 
 namespace emp::zero_sum {
 
@@ -35,5 +35,10 @@ Learned learn(const Task& task, const SaldgSettings& settings, Checkpoint& check
 
 /// DDPG or TD3. The paths are those of the two actors' play.
 Learned learn(const Task& task, const ReinforcementSettings& settings, Checkpoint& checkpoint);
+
+/// The feedback policy in `Learned::weights`. It is empty if they hold none.
+Strategy feedback_of(const Task& task, const SaldgSettings& settings, const NamedTensors& weights);
+Strategy feedback_of(const Task& task, const ReinforcementSettings& settings,
+                     const NamedTensors& weights);
 
 }  // namespace emp::zero_sum

@@ -9,8 +9,9 @@
 
 namespace emp {
 
-/// A network input is `scale * z + offset`, or the sine of that. z is the time or a state, and is
-/// named by its slot in a jet. These are the four columns of a row of the feature table.
+/// A network input is `scale * z + offset`, or the sine of that. z is the time or a state, named by
+/// its slot in a jet, or else one of the game's own features, which count down from slot -1. These
+/// are the four columns of a row of the feature table.
 namespace feature {
 inline constexpr int slot = 0;
 inline constexpr int is_sine = 1;
@@ -30,6 +31,8 @@ struct Scaling {
   T scale = 1;  ///< The MLP's output is multiplied by `scale + scale_rate * t`.
   T scale_rate = 0;
   int shared_states = 0;  ///< Each player's number of states, if the players share the network.
+  int states = 0;
+  PlayerRows<const T> own_features;  ///< See `Features`. Null if the game has none.
 };
 
 enum class ScalingPass : std::uint8_t {
@@ -49,27 +52,39 @@ struct ScalingRow {
     int64_t point = row;
     for (; point >= scaling.points; point -= scaling.points) ++player;  // Faster than a division.
     if constexpr (Pass == ScalingPass::encode) {
-      encode(player, *scaling.at.times[point], scaling.at.states[point], target[row]);
+      encode(player, point, target[row]);
     } else {
-      map_jet(player, *scaling.at.times[point], scaling.at.states[point], source[row], target[row]);
+      map_jet(player, point, source[row], target[row]);
     }
   }
 
-  EMP_HD void encode(int player, T time, const T* state, T* __restrict out) const {
+  /// The value and gradient of the feature in a negative slot.
+  EMP_HD const T* own_feature(int player, int64_t point, int slot) const {
+    return scaling.own_features(player, point) + (-1 - slot) * (1 + scaling.states);
+  }
+
+  EMP_HD void encode(int player, int64_t point, T* __restrict out) const {
+    const T time = *scaling.at.times[point];
+    const T* state = scaling.at.states[point];
     const T lead = tie_break(state);
     for (int input = 0; input < scaling.inputs; ++input) {
       const T* recipe = scaling.features(player, input);
-      const int index = static_cast<int>(recipe[feature::slot]) - jet::gradient;
-      const T scaled = argument(recipe, time, state);
+
+      const auto slot = static_cast<int>(recipe[feature::slot]);
+      const T scaled = slot < 0 ? recipe[feature::scale] * *own_feature(player, point, slot) +
+                                      recipe[feature::offset]
+                                : argument(recipe, time, state);
       out[input] = recipe[feature::is_sine] != 0 ? std::sin(scaled) : scaled;
-      if (lead == 0 || index < 0) continue;
-      const int owner = std::min(index / scaling.shared_states, scaling.players - 1);
+      if (lead == 0 || slot < jet::gradient) continue;
+      const int owner =
+          std::min((slot - jet::gradient) / scaling.shared_states, scaling.players - 1);
       out[input] += lead * T(scaling.players - 1 - 2 * owner);
     }
   }
 
-  EMP_HD void map_jet(int player, T time, const T* state, const T* __restrict in,
-                      T* __restrict out) const {
+  EMP_HD void map_jet(int player, int64_t point, const T* __restrict in, T* __restrict out) const {
+    const T time = *scaling.at.times[point];
+    const T* state = scaling.at.states[point];
     const T scale = scaling.scale + scaling.scale_rate * time;
     if constexpr (Pass == ScalingPass::add_jets) {
       out[jet::value] += scale * in[0];
@@ -82,10 +97,25 @@ struct ScalingRow {
       const int slot = static_cast<int>(recipe[feature::slot]);
       const T slope = scale * recipe[feature::scale] *
                       (recipe[feature::is_sine] != 0 ? std::cos(argument(recipe, time, state)) : 1);
-      if constexpr (Pass == ScalingPass::add_jets) {
+      if (slot < 0) {
+        map_feature(slope, own_feature(player, point, slot) + 1, input, in, out);
+      } else if constexpr (Pass == ScalingPass::add_jets) {
         out[slot] += slope * in[1 + input];
       } else {
         out[1 + input] = slope * in[slot];
+      }
+    }
+  }
+
+  /// The chain rule through one of the game's own features.
+  EMP_HD void map_feature(T slope, const T* gradient, int input, const T* __restrict in,
+                          T* __restrict out) const {
+    if constexpr (Pass == ScalingPass::pull_back) out[1 + input] = 0;
+    for (int i = 0; i < scaling.states; ++i) {
+      if constexpr (Pass == ScalingPass::add_jets) {
+        out[jet::gradient + i] += slope * gradient[i] * in[1 + input];
+      } else {
+        out[1 + input] += slope * gradient[i] * in[jet::gradient + i];
       }
     }
   }

@@ -7,9 +7,9 @@
 /// Where A ≤ 0 the least safe budget is z = B, and the control minimises ∇B·f + l. Where A > 0 no
 /// budget is safe, and the control minimises ∇A·f.
 
-#include "emp/learners/emp/settings.hpp"
-#include "emp/learners/value_network.hpp"
 #include "emp/sim/controller.hpp"
+#include "learners/emp/settings.hpp"
+#include "learners/value_network.hpp"
 
 namespace emp {
 
@@ -46,6 +46,9 @@ class EmpPolicy final : public Policy {
     Tensor controls;
   };
   Details details(const States& at) const;
+
+  const EmpNetworks& networks() const { return networks_; }
+  const ControlSettings& settings() const { return settings_; }
 
  private:
   States for_networks(const States& at) const;

@@ -2,8 +2,8 @@
 
 /// The defaults are the `fast` profile; `docs/zero_sum.md` explains each setting.
 
-#include "emp/learners/off_policy/actor_critic.hpp"
-#include "emp/sim/zero_sum/play.hpp"
+#include "learners/off_policy/actor_critic.hpp"
+#include "sim/zero_sum/play.hpp"
 
 namespace emp::zero_sum {
 
@@ -36,6 +36,7 @@ struct SaldgSettings {
   int feedback_steps = 8000;
   int feedback_batch = 1024;
 
+  const CommonSettings& networks() const { return common; }
   bool uses_surrogate() const { return payoff == Payoff::surrogate; }
 
   static SaldgSettings paper();
@@ -48,6 +49,7 @@ struct ReinforcementSettings {
   double shaping_share = 0.5;  ///< The paper's mixing weight.
   Timing timing;
 
+  const CommonSettings& networks() const { return learner.common; }
   static ReinforcementSettings defaults(bool is_td3, bool is_paper);
   void parameters(const Binder& bind, const GameInfo& info);
 };

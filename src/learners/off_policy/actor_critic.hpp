@@ -9,7 +9,7 @@
 ///
 /// Primes mark slowly averaged copies. A central critic sees both players' actions.
 
-#include "emp/learners/actor.hpp"
+#include "learners/actor.hpp"
 
 namespace emp {
 

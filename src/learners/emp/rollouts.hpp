@@ -2,8 +2,8 @@
 
 /// The value-gradient rollout sampler: play the current controller, then label what it did.
 
-#include "emp/learners/emp/networks.hpp"
-#include "emp/learners/sampling.hpp"
+#include "learners/emp/networks.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp {
 
@@ -29,6 +29,8 @@ PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
 /// Labelled points as the `rollout` part of a batch (see `batches.hpp`).
 Batch rollout_rows(const States& at, const Labels& labels);
 
+Batch join_rows(const std::vector<Batch>& parts);
+
 /// The given rows of each tensor of `rollout_rows`.
 Batch take_rows(const Batch& rows, const Tensor& indices);
 Batch minibatch_of(const Batch& rows, int64_t index, int64_t count);
@@ -43,12 +45,21 @@ class RolloutSampler {
   /// of an effort than the controller, or none, or the opposite, which leads to states off the
   /// equilibrium.
   ///
+  /// `rollouts.hard_share` of the starts lie near those whose plays were furthest from an
+  /// equilibrium. They gather where the best side to pass on changes, which is where a smooth
+  /// network hesitates and collides.
+  ///
   /// `make_rows` turns rollouts into training rows. It is called for parts of them, on several
   /// threads.
   Batch sample(const EmpNetworks& networks,
                const std::function<Batch(const Rollouts&)>& make_rows) const;
 
+  /// The hard starts, which `sample` changes in place, for a stage's checkpoints.
+  NamedTensors memory() const;
+
  private:
+  Tensor draw_starts() const;
+  void keep_hardest(const Tensor& starts, const Tensor& decrements) const;
   Rollouts play(const Controller& policy, const Tensor& starts, const Tensor& deviations) const;
 
   std::shared_ptr<const Game> game_;
@@ -58,11 +69,15 @@ class RolloutSampler {
   TimeGrid grid_;
   int trajectories_;
   BoxSampler starts_;
+  BoxSampler neighbours_;
+  Tensor hard_starts_;
   double deviating_share_;
   BoxSampler deviations_;
   Tensor control_owners_;
   Tensor lowest_controls_;
   Tensor highest_controls_;
+  Tensor far_below_;
+  Tensor far_above_;
   Tensor step_;
 };
 

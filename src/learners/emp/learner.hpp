@@ -9,9 +9,9 @@
 
 #include <optional>
 
-#include "emp/learners/emp/batches.hpp"
-#include "emp/learners/emp/validation.hpp"
-#include "emp/learners/learner.hpp"
+#include "learners/emp/batches.hpp"
+#include "learners/emp/validation.hpp"
+#include "learners/learner.hpp"
 
 namespace emp {
 
@@ -35,6 +35,7 @@ class EmpLearner : public Learner {
   Json summary() const override;
 
   void pretrain();
+  void fit_anchors();
   void train_pinn();
   void refine();
 
@@ -50,6 +51,8 @@ class EmpLearner : public Learner {
  private:
   /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts.
   TrainingStage pinn_stage(const std::optional<RolloutPlan>& plan) const;
+  Batch with_anchors(const Batch& rollouts) const;
+
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);
   void smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle);
 
@@ -62,6 +65,9 @@ class EmpLearner : public Learner {
   Trainer trainer_;
   BatchBuilder batches_;
   Validator validator_;
+  Batch anchors_;
+  Json anchor_summary_;
+  std::vector<Tensor> input_maps_;
   std::optional<RefinementSummary> refinement_;
 };
 

@@ -1,9 +1,10 @@
 #pragma once
 
-/// EMP's losses (the paper's Eq. 14), over the tensors that `batches.hpp` names. All are L1.
+/// EMP's losses (the paper's Eq. 14), over the tensors that `batches.hpp` names. All but that on
+/// the controls are L1.
 
 #include "emp/games/game.hpp"
-#include "emp/learners/emp/settings.hpp"
+#include "learners/emp/settings.hpp"
 
 namespace emp {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emp/learners/training_log.hpp"
 #include "emp/sim/simulator.hpp"
+#include "learners/training_log.hpp"
 
 namespace emp {
 

@@ -19,7 +19,4 @@ struct LogRow {
 
 using TrainingLog = std::vector<LogRow>;
 
-/// One column for every figure that any row has. Cells that a row lacks are empty.
-std::string to_csv(const TrainingLog& log);
-
 }  // namespace emp

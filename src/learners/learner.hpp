@@ -3,11 +3,13 @@
 #include <memory>
 
 #include "emp/core/json.hpp"
-#include "emp/learners/checkpoint.hpp"
-#include "emp/learners/model_tensors.hpp"
 #include "emp/sim/controller.hpp"
+#include "learners/checkpoint.hpp"
+#include "learners/model_tensors.hpp"
 
 namespace emp {
+
+class StartSolver;
 
 /// What every learner is built from, beside its settings.
 struct Setup {
@@ -15,6 +17,8 @@ struct Setup {
   Checkpoint& checkpoint;  ///< It must outlive the learner.
   uint64_t seed = 0;
   at::Device device = at::kCPU;
+  /// For the learners that fit solved starts.
+  std::shared_ptr<const StartSolver> solver;
 
   at::TensorOptions floats() const { return at::TensorOptions(device).dtype(at::kFloat); }
   RandomStream random(Purpose purpose) const { return RandomStream(purpose, seed); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/learners/emp/networks.hpp"
+#include "learners/emp/networks.hpp"
 
 namespace emp {
 

@@ -3,8 +3,8 @@
 /// EMP's settings. The defaults are the `fast` profile; `docs/configuration.md` explains each.
 
 #include "emp/learners/register_loss.hpp"
-#include "emp/learners/settings.hpp"
-#include "emp/sim/sweep.hpp"
+#include "learners/settings.hpp"
+#include "sim/sweep.hpp"
 
 namespace emp {
 
@@ -13,7 +13,9 @@ inline const char* name_of(TerminalForm form) {
   return form == TerminalForm::exact ? "exact" : "loss";
 }
 enum class ResidualForm : std::uint8_t { per_branch, combined };
-enum class GradientWeights : std::uint8_t { controls, uniform };
+enum class GradientWeights : std::uint8_t { controls, uniform, domain };
+enum class Recipe : std::uint8_t { anchored, self_supervised };
+enum class SweepKind : std::uint8_t { held, newton };
 enum class Restriction : std::uint8_t { doubled, undoubled };
 
 struct NetworkSettings {
@@ -54,9 +56,19 @@ struct RolloutPlan {
 struct RolloutSettings {
   bool enabled = true;
   RolloutPlan plan;
+  SweepKind sweep = SweepKind::held;
   Multiplier multiplier = Multiplier::smooth;
   double jump = 1;
   double deviating_share = 0.2;
+  double hard_share = 0;
+};
+
+/// Solved training starts, which show the networks the best side to pass on.
+struct AnchorSettings {
+  int starts = 0;
+  int steps = 1500;
+  double share = 0.25;
+  double whitening = 10;
 };
 
 struct RefinementSettings {
@@ -76,6 +88,8 @@ struct LossWeights {
   double boundary = 0.05;
   double value = 0.1;
   double gradient = 1;
+  double control = 0;
+  double control_width = 0.5;
   double safety = 0.1;
   double safety_gradient = 0.01;
   double bellman = 0.02;
@@ -95,6 +109,7 @@ struct EmpSettings {
   TrainingSettings training;
   ResidualSettings residual;
   RolloutSettings rollouts;
+  AnchorSettings anchors;
   RefinementSettings refinement;
   LossWeights losses;
   std::vector<OwnLoss> own_losses;
@@ -103,7 +118,14 @@ struct EmpSettings {
 
   /// The `fast` profile, or the paper's sizes and schedule, in the game's units. The paper's loss
   /// weights differ by case, and are in the configs.
-  static EmpSettings defaults(const Units& units, bool is_paper);
+  static EmpSettings defaults(const GameInfo& info, bool is_paper,
+                              Recipe recipe = Recipe::self_supervised);
+
+  /// Binds `recipe`, and then every key over that recipe's defaults.
+  static EmpSettings from(const Binder& bind, const GameInfo& info, bool is_paper);
+
+  /// The sweep of training, on the device of `options`.
+  SweepOptions sweep(const GameInfo& info, const at::TensorOptions& options) const;
 
   /// The keys that EHPINN has too.
   void bind_pinn(const Binder& bind);

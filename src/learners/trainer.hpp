@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "emp/core/progress.hpp"
-#include "emp/learners/checkpoint.hpp"
-#include "emp/learners/clock.hpp"
+#include "core/progress.hpp"
 #include "emp/learners/losses.hpp"
-#include "emp/learners/optimiser.hpp"
+#include "learners/checkpoint.hpp"
+#include "learners/clock.hpp"
+#include "learners/optimiser.hpp"
 
 namespace emp {
 
@@ -25,6 +25,7 @@ struct TrainingStage {
   std::vector<Mlp> networks;         ///< Those that are trained.
   std::vector<Tensor> variables;     ///< Other tensors that are trained.
   std::vector<Tensor> rate_factors;  ///< See Optimiser.
+  std::vector<Tensor> input_maps;    ///< Likewise.
   /// Every other tensor that the stage changes in place, such as a replay buffer, for checkpoints.
   NamedTensors memory;
 

@@ -3,7 +3,7 @@
 /// The settings under `network:` and `training:` that every learner has.
 
 #include "emp/config/binder.hpp"
-#include "emp/learners/trainer.hpp"
+#include "learners/trainer.hpp"
 
 namespace emp {
 

@@ -12,15 +12,19 @@ using BudgetRange = std::array<double, 2>;
 /// Makes each player's network inputs from a time and a state.
 ///
 /// They are scaled from the game's domain to [-1, 1], and periodic states enter as a sine and a
-/// cosine. In a symmetric game each player sees itself first, so all can share a network.
+/// cosine. The game's own features follow them. In a symmetric game each player sees itself first,
+/// so all can share a network.
 class Encoder {
  public:
   /// With `budgets`, each row holds the state and then a budget for each player, who sees its own.
-  Encoder(const GameInfo& info, const at::TensorOptions& options,
+  Encoder(std::shared_ptr<const Game> game, const at::TensorOptions& options,
           const std::optional<BudgetRange>& budgets = {});
 
   /// [P, N, inputs].
   Tensor operator()(const States& at) const;
+
+  /// Undefined if the game has none.
+  Tensor own_features(const States& at) const;
 
   int players() const { return static_cast<int>(features_.size(0)); }
   int64_t inputs() const { return features_.size(1); }
@@ -31,6 +35,7 @@ class Encoder {
  private:
   friend struct TensorScaling;
 
+  std::shared_ptr<const Game> game_;
   Tensor features_;
   int columns_;
   int shared_states_;

@@ -8,7 +8,7 @@
 
 #include "emp/core/random.hpp"
 #include "emp/core/tensors.hpp"
-#include "emp/nets/shape.hpp"
+#include "nets/shape.hpp"
 
 namespace emp {
 

@@ -1,17 +1,9 @@
 #pragma once
 
-/// Builds the named tensors that EMP's losses read. A and B run once a step, on all parts together.
-///
-///     interior   uniform, in the curriculum's window   flow, cost_rate, constraint, budget
-///     boundary   uniform, at the horizon               terminal_cost, constraint, budget
-///     rollout    on the controller's own rollouts      cost_label, safety_label
-///     next       one period on, in refinement          period_cost, period_constraint
-///
-/// Each part also has `time`, `state`, `cost` (B) and `safety` (A). A tensor is named
-/// `part.tensor`. `cost`, `safety` and the labels are jets, [P, N, 2 + x]. `flow` is (0, 1, f), so
-/// a jet times it, summed, is the rate of change under the played controls.
+/// Builds the named tensors that `emp/loss.hpp` lists. A and B run once a step, on all parts
+/// together.
 
-#include "emp/learners/emp/rollouts.hpp"
+#include "learners/emp/rollouts.hpp"
 
 namespace emp {
 
