@@ -1,4 +1,4 @@
-#include "emp/eval/avoidance.hpp"
+#include "eval/avoidance.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
@@ -7,7 +7,7 @@
 #include <ATen/ops/unique_dim.h>
 #include <ATen/ops/where.h>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 #include "emp/sim/opponents.hpp"
 
 namespace emp {
@@ -74,8 +74,8 @@ class EscapeSearch {
  private:
   /// A rival's look-ahead would search again at every step of every try, so its network plays.
   Trajectories play(const Controller& own) const {
-    return evaluator_.play_as(own, ControllerKind::network, starts_.index_select(0, open_),
-                              conditions_, numbers_.index_select(0, open_));
+    return evaluator_.play_as(own, network_alone, starts_.index_select(0, open_), conditions_,
+                              numbers_.index_select(0, open_));
   }
 
   /// The least gap, in its scale.

@@ -1,5 +1,6 @@
-#include "emp/eval/evaluation.hpp"
+#include "eval/evaluation.hpp"
 
+#include <atomic>
 #include <map>
 
 #include <ATen/TensorOperators.h>
@@ -8,11 +9,11 @@
 #include <ATen/ops/ones.h>
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
+#include "core/progress.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/eval/avoidance.hpp"
-#include "emp/eval/nash.hpp"
+#include "eval/avoidance.hpp"
+#include "eval/nash.hpp"
 #include "eval/statistics.hpp"
 
 namespace emp {
@@ -153,7 +154,7 @@ struct Round {
   Round(const Evaluator& evaluator, const Selection& chosen, const PlayConditions& conditions,
         bool keeps_trajectories) {
     std::vector<Tensor> collisions;
-    for (const ControllerKind kind : controller_kinds) {
+    for (const ControllerKind& kind : Controllers::names()) {
       records[kind] = evaluator.play(kind, chosen.starts, conditions,
                                      keeps_trajectories && kind == evaluator.settings.controller,
                                      chosen.numbers);
@@ -163,8 +164,8 @@ struct Round {
     const Tensor all = at::stack(collisions);
     is_avoidable = avoidable_among(evaluator, chosen, conditions, all.all(0)) | ~all.all(0);
     for (const auto& [kind, record] : records)
-      scores[name_of(kind)] = score_plays(evaluator, record, chosen,
-                                          record.totals.guarding(conditions.seat()), is_avoidable);
+      scores[kind] = score_plays(evaluator, record, chosen,
+                                 record.totals.guarding(conditions.seat()), is_avoidable);
   }
 
   std::map<ControllerKind, Record> records;
@@ -174,8 +175,8 @@ struct Round {
 
 void add_set_aside(Json& scores, const Evaluator& evaluator, const Selection& set_aside) {
   if (set_aside.starts.size(0) == 0) return;
-  for (const ControllerKind kind : controller_kinds) {
-    Json& score = scores[name_of(kind)];
+  for (const ControllerKind& kind : Controllers::names()) {
+    Json& score = scores[kind];
     const int64_t collisions = count(evaluator.play(kind, set_aside.starts).totals.collided());
     score["with_none_set_aside"] =
         Json{{"starts", score["starts"].get<int64_t>() + set_aside.starts.size(0)},
@@ -218,7 +219,7 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
     const Tensor dense = own_starts.contiguous();
     const std::string bytes(static_cast<const char*>(dense.data_ptr()), dense.nbytes());
     return score_all(dense, cached_ground_truth(game, solver.key + bytes, [&] {
-                       return solve_starts(game.info(), BvpSolver(game, solver.settings), dense);
+                       return solve_starts(game.info(), *solver.solver, dense);
                      }));
   }
 
@@ -227,13 +228,41 @@ TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
       cached_ground_truth(game,
                           fmt::format("{}{} of {} {} starts", solver.key, settings.starts,
                                       max_attempts, settings.tuning ? "tuning" : "test"),
-                          [&] { return solve_stream(game, solver.settings, settings); });
+                          [&] { return solve_stream(game, *solver.solver, settings); });
   if (const int64_t found = count(truth.is_safe()); found < settings.starts) {
-    spdlog::warn("only {} of {} starts have a collision-free ground truth, and {} were wanted",
-                 found, max_attempts, settings.starts);
+    warn("only {} of {} starts have a collision-free ground truth, and {} were wanted", found,
+         max_attempts, settings.starts);
     if (found == 0) return score_all(truth.starts, truth);
   }
   return {.starts = truth.starts, .is_scored = truth.is_safe(), .truth = truth};
+}
+
+void improve_ground_truth(TestSet& tests, const Evaluator& evaluator, const StartSolver& solver) {
+  if (!tests.truth) return;
+  const GroundTruth& truth = *tests.truth;
+  const Totals played = evaluator.play(network_alone, tests.starts).totals;
+  const Tensor true_costs = truth.costs_to_go.select(1, 0);
+  const Tensor values = true_costs.sum(1).nan_to_num(INFINITY, INFINITY);
+  const Tensor margins =
+      0.005 * true_costs.abs().sum(1).nan_to_num(0) + 0.01 * evaluator.game.info().units.cost;
+  const Tensor rows =
+      (~played.collided() & (played.costs.sum(0) < values - margins)).nonzero().flatten();
+  if (rows.size(0) == 0) return;
+  const Trajectories rivals =
+      evaluator.play(network_alone, tests.starts.index_select(0, rows), {}, true).played;
+  std::atomic<int64_t> improved = 0;
+  parallel_jobs(rows.size(0), [&](int64_t i) {
+    const auto row = rows[i].item<int64_t>();
+    const Tensor controls = rivals.controls.select(1, i).contiguous();
+    const Equilibrium result = solver.polish(
+        Eigen::VectorXd::Map(rows_of<double>(tests.starts)[row], tests.starts.size(1)),
+        RowMatrix::Map(controls.data_ptr<double>(), controls.size(0), controls.size(1)),
+        rivals.grid.control_period.substeps);
+    if (result.summed_value() >= (values[row] - margins[row]).item<double>()) return;
+    truth.store(row, result);
+    ++improved;
+  });
+  tests.improved = improved;
 }
 
 Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
@@ -248,11 +277,14 @@ Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
     throw InputError("the opponent's file has none of the starts that are scored");
 
   Json metrics{{"value_mae", nullptr}, {"control_mae", Json::object()}};
-  if (tests.truth) add_ground_truth(metrics, evaluator, *tests.truth);
+  if (tests.truth) {
+    add_ground_truth(metrics, evaluator, *tests.truth);
+    metrics["ground_truth"]["improved_by_play"] = tests.improved;
+  }
   metrics["starts_outside_domain"] = count(is_outside_domain(evaluator.game.info(), starts));
   if (const int64_t missing = count(tests.is_scored & ~is_played))
     metrics["starts_not_in_replay"] = missing;
-  metrics["controller"] = name_of(evaluator.settings.controller);
+  metrics["controller"] = evaluator.settings.controller;
 
   const Round asked(evaluator, scored, conditions, /*keeps_trajectories=*/true);
   const Round own = conditions.is_self_play() ? asked : Round(evaluator, scored, {}, false);
@@ -263,7 +295,7 @@ Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
     metrics["self_play"] = own.scores;
   }
 
-  const Totals& alone = own.records.at(ControllerKind::network).totals;
+  const Totals& alone = own.records.at(network_alone).totals;
   const Policy::Prediction predicted =
       evaluator.policy.predict({starts.new_zeros(starts.size(0)), starts});
   if (predicted.worst_constraint.defined())

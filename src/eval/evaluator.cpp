@@ -1,4 +1,4 @@
-#include "emp/eval/evaluator.hpp"
+#include "eval/evaluator.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -7,7 +7,7 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 
 namespace emp {
 namespace {
@@ -42,30 +42,31 @@ EvaluationSettings EvaluationSettings::defaults(const Units& units) {
 }
 
 void EvaluationSettings::parameters(const Binder& bind) {
-  bind("controller", controller,
-       std::vector<std::string>(controller_names.begin(), controller_names.end()));
-  bind("starts", starts, {1, 1e5});
-  bind("tuning", tuning);
-  bind("attempts_per_start", attempts_per_start, {1, 100});
-  bind("control_period", control_period, positive);
-  bind("integration_step", integration_step, positive);
-  bind("ground_truth", ground_truth);
-  bind("noise", noise, non_negative);
-  bind("noise_period", noise_period, positive);
-  bind("certify", certify, {0, 1e6});
-  bind("nash_starts", nash_starts, {0, 1e4});
+  bind("controller", controller, Controllers::names(),
+       "The controller whose plays are written out and certified. Both are scored.");
+  bind("starts", starts, {1, 1e5}, "The number of starts that are scored.");
+  bind("tuning", tuning,
+       "Whether those are the tuning starts and not the test starts, as with `--tuning`.");
+  bind("attempts_per_start", attempts_per_start, {1, 100},
+       "How many starts of the stream may be tried for each one that is scored.");
+  bind("control_period", control_period, positive, "The time for which a control is held.");
+  bind("integration_step", integration_step, positive,
+       "The integration step. It is at most an eighth of the game's pace.");
+  bind("ground_truth", ground_truth,
+       "Whether the starts are solved. Without that there are no errors and no cost ratio, and no "
+       "start is set aside.");
+  bind("noise", noise, non_negative, "The deviation of a disturbance in every state's rate.");
+  bind("noise_period", noise_period, positive,
+       "The time for which one draw of that disturbance acts.");
+  bind("certify", certify, {0, 1e6}, "The number of fresh starts that bound the collision rate.");
+  bind("nash_starts", nash_starts, {0, 1e4},
+       "The number of starts that best responses are searched from.");
   lookahead.parameters(bind.section("lookahead"));
 }
 
-std::unique_ptr<Controller> Evaluator::controller(ControllerKind kind, const Policy& law,
-                                                  std::optional<int> seat) const {
-  if (kind == ControllerKind::network) return law.start_plays();
-  return std::make_unique<LookaheadController>(game, law, settings.grid(game.info()),
-                                               settings.lookahead, seat);
-}
-
-Trajectories Evaluator::play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
-                                const PlayConditions& conditions, const Tensor& numbers) const {
+Trajectories Evaluator::play_as(const Controller& own, const ControllerKind& kind,
+                                const Tensor& starts, const PlayConditions& conditions,
+                                const Tensor& numbers) const {
   const TimeGrid grid = settings.grid(game.info());
   const auto others = conditions.opponent ? conditions.opponent(*this, kind, numbers) : nullptr;
   return simulate(
@@ -73,17 +74,20 @@ Trajectories Evaluator::play_as(const Controller& own, ControllerKind kind, cons
       conditions.noise > 0 ? draw_kicks(*this, conditions.noise, grid, numbers) : Tensor());
 }
 
-Record Evaluator::play(ControllerKind kind, const Tensor& starts, const PlayConditions& conditions,
-                       bool keeps_trajectories, const Tensor& numbers) const {
-  Progress progress(std::string("playing ") + name_of(kind), starts.size(0));
+Record Evaluator::play(const ControllerKind& kind, const Tensor& starts,
+                       const PlayConditions& conditions, bool keeps_trajectories,
+                       const Tensor& numbers) const {
+  Progress progress(std::string("playing ") + kind, starts.size(0));
   std::vector<Record> parts;
   for (const Tensor& rows : at::arange(starts.size(0)).split(starts_per_part)) {
     const Trajectories played =
-        play_as(*controller(kind, policy, conditions.seat()), kind, starts.index_select(0, rows),
-                conditions, numbers.defined() ? numbers.index_select(0, rows) : rows);
+        play_as(*Controllers::at(kind).make(*this, policy, conditions.seat()), kind,
+                starts.index_select(0, rows), conditions,
+                numbers.defined() ? numbers.index_select(0, rows) : rows);
     parts.push_back({totals(game, played), is_outside_domain(game.info(), played.states).sum(0),
                      keeps_trajectories ? played : Trajectories()});
     progress.advance(rows.size(0));
+    throw_if_cancelled();
   }
   const auto join = [&](int64_t dim, const auto& field) {
     std::vector<Tensor> tensors;

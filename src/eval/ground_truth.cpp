@@ -1,19 +1,18 @@
-#include "emp/eval/ground_truth.hpp"
+#include "eval/ground_truth.hpp"
 
 #include <utility>
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
-#include "emp/core/files.hpp"
-#include "emp/core/progress.hpp"
+#include "core/files.hpp"
+#include "core/progress.hpp"
 #include "emp/core/tensor_file.hpp"
 
 namespace emp {
 namespace {
 
 /// Raise it when the solver's answers, or the fields of Solutions, change.
-constexpr int solver_revision = 3;
+constexpr int solver_revision = 4;
 
 std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const std::string& key) {
   try {
@@ -33,24 +32,25 @@ void save_entry(const std::filesystem::path& path, const std::string& key,
     std::filesystem::create_directories(path.parent_path());
     save_tensors(path, tensors);
   } catch (const std::system_error& error) {
-    spdlog::warn("the ground truth was not cached: {}", error.what());
+    warn("the ground truth was not cached: {}", error.what());
   }
 }
 
 }  // namespace
 
-GroundTruth solve_stream(const Game& game, const BvpSettings& settings,
+GroundTruth solve_stream(const Game& game, const StartSolver& solver,
                          const EvaluationSettings& evaluation) {
   const int64_t wanted = evaluation.starts;
   const int64_t max_attempts = evaluation.max_attempts();
   Progress progress("ground truth", wanted);
-  const BvpSolver solver(game, settings);
+
   std::vector<GroundTruth> parts;
   for (int64_t attempts = 0, found = 0; found < wanted && attempts < max_attempts;) {
     const int64_t count = std::min(wanted - found, max_attempts - attempts);
     parts.push_back(solve_each(game.info(), solver, evaluation.stream(game.info(), count, attempts),
                                [&](const Equilibrium& result) {
                                  if (result.least_gap > 0) progress.advance();
+                                 throw_if_cancelled();
                                }));
     attempts += count;
     found += parts.back().is_safe().sum().item<int64_t>();
@@ -66,8 +66,8 @@ GroundTruth cached_ground_truth(const Game& game, const std::string& request,
   const std::filesystem::path path =
       cache_folder() / "ground_truth" / fmt::format("{:016x}.pt", std::hash<std::string>()(key));
   if (std::optional<GroundTruth> cached = load_entry(path, key)) return *std::move(cached);
-  spdlog::info("solving for the ground truth; later runs will find it in {}",
-               path.parent_path().string());
+  inform("solving for the ground truth; later runs will find it in {}",
+         path.parent_path().string());
   GroundTruth truth = solve();
   save_entry(path, key, truth);
   return truth;

@@ -1,4 +1,4 @@
-#include "emp/eval/judgement.hpp"
+#include "eval/judgement.hpp"
 
 #include <algorithm>
 

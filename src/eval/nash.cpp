@@ -1,4 +1,4 @@
-#include "emp/eval/nash.hpp"
+#include "eval/nash.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
@@ -7,98 +7,30 @@
 #include <ATen/ops/upsample_linear1d.h>
 #include <ATen/ops/where.h>
 
-#include "emp/core/progress.hpp"
+#include "core/progress.hpp"
 #include "emp/sim/opponents.hpp"
 #include "eval/statistics.hpp"
+#include "sim/sweep.hpp"
 
 namespace emp {
 namespace {
 
-constexpr int iterations = 60;
-constexpr int iterations_per_reaction_slope = 15;
 constexpr int64_t starts_per_descent = 128;
 
-/// One player's cost as a function of its controls, measured in shares of their ranges: [K, N, u].
-class Objective {
- public:
-  Objective(const Game& game, const Trajectories& played, int player, const Controller* reaction)
-      : game_(game),
-        played_(played),
-        player_(player),
-        reaction_(reaction),
-        is_own_(owned_controls(game.info(), player)),
-        lowest_(to_tensor(game.info().controls.lower)),
-        widths_(to_tensor(game.info().controls.upper) - lowest_) {}
-
-  /// Clamped, because a float on a bound can lie just outside it, where no step could match its
-  /// cost.
-  Tensor first_point() const { return ((played_.controls - lowest_) / widths_).clamp(0, 1); }
-
-  struct Sample {
-    Tensor costs;     ///< [N]
-    Tensor gradient;  ///< Zero for the other player's controls.
-  };
-
-  Sample sample(const Tensor& point, bool renews_reaction) {
-    const FeedbackLaw script = recorded_controls(lowest_ + point * widths_, played_.grid);
-    const PlayerControllers seats =
-        reaction_ != nullptr ? seat_among(script, player_, *reaction_) : self_play(script);
-    const Trajectories play = simulate(game_, seats, played_.states[0], played_.grid);
-    const OutcomeTensors periods =
-        period_outcomes(game_, play, Derivatives::by_states_and_controls);
-    if (reaction_ != nullptr && renews_reaction) differentiate_reaction(play);
-    return {total_costs(game_, play, periods)[player_],
-            control_gradient(play, periods) * widths_ * is_own_};
+/// ∂u/∂x along the plays, by finite differences: [K, N, u, x]. A rough slope can only slow the
+/// descent, because costs come from real plays.
+Tensor reaction_gains(const GameInfo& info, const Trajectories& played,
+                      const Controller* reaction) {
+  const States at = played.nodes(0, played.grid.periods);
+  const Tensor gains = at.values.new_zeros({at.size(), info.num_controls(), info.num_states()});
+  const Tensor here = reaction != nullptr ? reaction->controls(at) : Tensor();
+  for (int i = 0; i < info.num_states() && reaction != nullptr; ++i) {
+    const double step = 1e-4 * info.domain.width(i);
+    const States shifted{at.times, at.values.clone()};
+    shifted.values.select(1, i).add_(step);
+    gains.select(2, i).copy_((reaction->controls(shifted) - here) / step);
   }
-
- private:
-  /// ∂u/∂x of the other player, by finite differences: [K, N, u, x]. A stale or rough slope can
-  /// only slow the descent, because costs come from real plays.
-  void differentiate_reaction(const Trajectories& play) {
-    const States at = play.nodes(0, play.grid.periods);
-    const Box& domain = game_.info().domain;
-    const Tensor here = reaction_->controls(at);
-    const Tensor directions = at::eye(domain.size(), at::kDouble);
-    std::vector<Tensor> slopes;
-    for (int i = 0; i < domain.size(); ++i) {
-      const double step = 1e-4 * domain.width(i);
-      slopes.push_back((reaction_->controls({at.times, at.values + step * directions[i]}) - here) *
-                       ~is_own_ / step);
-    }
-    reaction_slopes_ = at::stack(slopes, 2).unflatten(0, {play.grid.periods, play.size()});
-  }
-
-  Tensor control_gradient(const Trajectories& play, const OutcomeTensors& periods) const {
-    const OutcomeLayout layout = game_.info().outcome_layout();
-    const Tensor jacobians =
-        periods.jacobians.view({play.grid.periods, play.size(), layout.size(), -1});
-    const Tensor by_period = jacobians.select(2, layout.running_cost(player_)) +
-                             jacobians.select(2, layout.penalty(player_));
-    const Tensor dynamics = jacobians.slice(2, 0, layout.states);
-    Tensor costates = terminal_costs(game_, play.states[-1])[player_].slice(1, jet::gradient);
-    for (int k = play.grid.periods - 1; k >= 0; --k) {
-      const Tensor total = by_period[k].add_((costates.unsqueeze(2) * dynamics[k]).sum(1));
-      costates = total.slice(1, 0, layout.states);
-      if (reaction_ != nullptr)
-        costates =
-            costates + (total.slice(1, layout.states).unsqueeze(2) * reaction_slopes_[k]).sum(1);
-    }
-    return by_period.slice(2, layout.states);
-  }
-
-  const Game& game_;
-  const Trajectories& played_;
-  int player_;
-  const Controller* reaction_;
-  Tensor is_own_;
-  Tensor lowest_;
-  Tensor widths_;
-  Tensor reaction_slopes_;
-};
-
-/// For each start: [N, 1].
-Tensor inner_product(const Tensor& a, const Tensor& b) {
-  return (a * b).sum(2).sum(0).unsqueeze(1);
+  return gains.unflatten(0, {played.grid.periods, played.size()});
 }
 
 /// What each player's best response saves of `costs`: [P, N].
@@ -134,35 +66,47 @@ Trajectories play_samples(const Game& game, const TimeGrid& grid, const Tensor& 
 
 }  // namespace
 
-// Projected gradients with a Barzilai-Borwein step for each start. A step may climb, but not above
-// the cost of ten steps before.
+// Newton steps for all starts at once, since the reaction is a network. Each start keeps its own
+// share of the step.
 Tensor best_response_costs(const Game& game, const Trajectories& played, int player,
                            const Controller* reaction) {
-  constexpr std::size_t memory = 10;
-  Objective objective(game, played, player, reaction);
-  Tensor point = objective.first_point();
-  auto [costs, gradient] = objective.sample(point, true);
-  std::vector<Tensor> history{costs};
-  Tensor lengths = 1e-3 / gradient.abs().amax({0, 2}).clamp_min(1e-12).unsqueeze(1);
-  for (int iteration = 1; iteration <= iterations; ++iteration) {
-    const Tensor step = (point - lengths * gradient).clamp(0, 1) - point;
-    const Objective::Sample next =
-        objective.sample(point + step, iteration % iterations_per_reaction_slope == 0);
-    const Tensor ceiling =
-        at::stack(at::TensorList(history).slice(history.size() - std::min(history.size(), memory)))
-            .amax(0);
-    const Tensor is_taken = (next.costs <= ceiling).unsqueeze(1);
-    const Tensor curvature = inner_product(step, next.gradient - gradient);
-    lengths = at::where(
-        is_taken,
-        at::where(curvature > 0, (inner_product(step, step) / curvature).minimum(100 * lengths),
-                  2 * lengths),
-        lengths / 4);
-    point = point + is_taken * step;
-    gradient = at::where(is_taken, next.gradient, gradient);
-    history.push_back(at::where(is_taken.flatten(), next.costs, history.back()));
+  constexpr int iterations = 20;
+  const GameInfo& info = game.info();
+  const Tensor lowest = to_tensor(info.controls.lower);
+  const Tensor highest = to_tensor(info.controls.upper);
+  const FeedbackLaw recorded = recorded_controls(played.controls, played.grid);
+  SweepOptions options;
+  NewtonSweep& newton =
+      options.newton.emplace(info, NewtonGoal{EquilibriumKind::feedback, player}, at::kDouble);
+
+  Trajectories best = played;
+  Tensor costs = total_costs(game, best, period_outcomes(game, best, Derivatives::none))[player];
+  Tensor shares = costs.new_ones({costs.size(0), 1});
+  for (int iteration = 0; iteration < iterations; ++iteration) {
+    newton.gains = reaction_gains(info, best, reaction);
+    const Tensor steps =
+        shares *
+        sweep_backward(game, best, period_outcomes(game, best, options.derivatives()), options)
+            .offsets;
+    int k = -1;
+    const FeedbackLaw own([&](const States& at) {
+      ++k;
+      const Tensor correction =
+          (newton.gains[k] * (at.values - best.states[k]).unsqueeze(1)).sum(2);
+      return (best.controls[k] + steps[k] + correction).clamp(lowest, highest);
+    });
+    const Trajectories next =
+        simulate(game, seat_among(own, player, reaction != nullptr ? *reaction : recorded),
+                 played.states[0], played.grid);
+    const Tensor next_costs =
+        total_costs(game, next, period_outcomes(game, next, Derivatives::none))[player];
+    const Tensor gains = (next_costs < costs).unsqueeze(1);
+    best.states = at::where(gains, next.states, best.states);
+    best.controls = at::where(gains, next.controls, best.controls);
+    costs = costs.fmin(next_costs);
+    shares = at::where(gains, (2 * shares).clamp_max(1), shares / 3);
   }
-  return at::stack(history).amin(0);
+  return costs;
 }
 
 Tensor best_response_gains(const Game& game, const Trajectories& played,
@@ -182,7 +126,10 @@ Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts) {
   // A constant in the costs must not hide a gain, and costs that cancel must not inflate one.
   const double size = std::clamp(average(costs.abs()), info.units.cost / 10, 100 * info.units.cost);
   return {{"starts", played.size()},
-          {"gain", average(savings(evaluator.game, played, costs, nullptr)) / size}};
+          {"gain", average(savings(evaluator.game, played, costs,
+                                   info.equilibrium == EquilibriumKind::feedback ? &evaluator.policy
+                                                                                 : nullptr)) /
+                       size}};
 }
 
 Json nash_check(const Evaluator& evaluator, const Tensor& starts, const Tensor& true_controls) {
@@ -193,12 +140,11 @@ Json nash_check(const Evaluator& evaluator, const Tensor& starts, const Tensor& 
     return summary;
   };
   Json result{{"starts", starts.size(0)}};
-  for (const ControllerKind kind : controller_kinds) {
+  for (const ControllerKind& kind : Controllers::names()) {
     const Trajectories played = evaluator.play(kind, starts, {}, true).played;
-    result["against_recorded_controls"][name_of(kind)] = gains(played, nullptr);
+    result["against_recorded_controls"][kind] = gains(played, nullptr);
     // The look-ahead's search has no slope to descend on, so the law that reacts is the network's.
-    if (kind == ControllerKind::network)
-      result["against_feedback"][name_of(kind)] = gains(played, &evaluator.policy);
+    if (kind == network_alone) result["against_feedback"][kind] = gains(played, &evaluator.policy);
   }
   if (true_controls.defined()) {
     result["against_recorded_controls"]["ground_truth"] =

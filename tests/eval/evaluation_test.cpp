@@ -1,10 +1,10 @@
-#include "emp/eval/evaluation.hpp"
+#include "eval/evaluation.hpp"
 
 #include <cmath>
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/core/files.hpp"
+#include "core/files.hpp"
 #include "support/support.hpp"
 
 namespace emp {

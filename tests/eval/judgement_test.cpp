@@ -1,11 +1,11 @@
-#include "emp/eval/judgement.hpp"
+#include "eval/judgement.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 
-#include "emp/eval/avoidance.hpp"
-#include "emp/eval/evaluation.hpp"
 #include "emp/sim/opponents.hpp"
+#include "eval/avoidance.hpp"
+#include "eval/evaluation.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -68,7 +68,7 @@ TEST(Avoidance, AgreesWithTheExactAnswerAgainstACarThatHoldsItsSpeed) {
   const EvaluationSettings settings;
   const Tensor starts = sample_box(game->info().starts, RandomStream(Purpose::checks), 200);
   const PlayConditions conditions{
-      [](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
+      [](const Evaluator& evaluator, const ControllerKind& /*kind*/, const Tensor& /*numbers*/) {
         return std::make_unique<FeedbackLaw>(constant_opponent(evaluator.game));
       }};
   // The first car must be out before the other is in, or the reverse.

@@ -4,8 +4,8 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/eval/certificate.hpp"
-#include "emp/eval/nash.hpp"
+#include "eval/certificate.hpp"
+#include "eval/nash.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -36,7 +36,7 @@ TEST(Certificate, TheBoundMatchesKnownValues) {
 
 TEST(Certificate, CalibrationCorrectsAnOptimisticA) {
   const auto game = test_game("linear_quadratic", {"game.starts.x=[0, 4]"});
-  const EvaluationSettings settings{.controller = ControllerKind::network, .certify = 2000};
+  const EvaluationSettings settings{.controller = network_alone, .certify = 2000};
   const Json result = certify({*game, Idle(3.2), settings}, std::nullopt);
   EXPECT_LT(result["threshold"], 100 / (1 + std::exp(0.2)) - 50);
   EXPECT_EQ(result["collisions"], 0);
@@ -87,8 +87,8 @@ TEST(Noise, ItsSpreadDoesNotDependOnTheControlPeriodAndStraysAreCounted) {
   const Tensor starts = to_tensor(std::vector(4000, 0.0), {-1, 1});
   for (const double period : {0.1, 0.01}) {
     const EvaluationSettings settings{.control_period = period};
-    const Record record = Evaluator{*game, Idle(), settings}.play(ControllerKind::network, starts,
-                                                                  {.noise = 0.5}, true);
+    const Record record =
+        Evaluator{*game, Idle(), settings}.play(network_alone, starts, {.noise = 0.5}, true);
     // Twenty disturbances of 0.5, each held for 0.05 s.
     EXPECT_NEAR(record.played.states[-1].std().item<double>(), 0.5 * 0.05 * std::sqrt(20), 0.004);
     EXPECT_TRUE(record.states_outside.equal((record.played.states.abs() > 0.1).sum(2).sum(0)));

@@ -1,13 +1,13 @@
-#include "emp/eval/zero_sum/scores.hpp"
+#include "eval/zero_sum/scores.hpp"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/stack.h>
 #include <fmt/format.h>
 
-#include "emp/eval/zero_sum/verdict.hpp"
 #include "emp/games/batched.hpp"
 #include "eval/statistics.hpp"
+#include "eval/zero_sum/verdict.hpp"
 
 namespace emp::zero_sum {
 namespace {
@@ -51,10 +51,12 @@ Json describe(const Tensor& losses, const Plays& plays) {
 }  // namespace
 
 void EvaluationSettings::parameters(const Binder& bind) {
-  bind("ground_truth", ground_truth);
-  bind("starts", starts, {1, 2e4});
+  bind("ground_truth", ground_truth, "Whether the results are compared with collocation.");
+  bind("starts", starts, {1, 2e4},
+       "The number of fresh starts that a feedback policy is played from.");
   timing.parameters(bind);
-  bind("deviation", deviation, non_negative);
+  bind("deviation", deviation, non_negative,
+       "The size of the deviating opponent's error, in half widths of its controls.");
   if (starts * timing.time_limit / timing.period > 2e7)
     bind.refuse("period", "gives more than the limit of 20 million steps over all starts");
 }

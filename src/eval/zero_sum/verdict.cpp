@@ -1,4 +1,4 @@
-#include "emp/eval/zero_sum/verdict.hpp"
+#include "eval/zero_sum/verdict.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,19 +9,12 @@
 
 #include "emp/core/json.hpp"
 #include "emp/sim/lookahead.hpp"
+#include "eval/controllers.hpp"
 
 namespace emp {
 
-enum class ControllerKind : std::uint8_t { lookahead, network };
-inline constexpr std::array controller_kinds{ControllerKind::lookahead, ControllerKind::network};
-inline constexpr std::array controller_names{"lookahead", "network"};
-
-inline const char* name_of(ControllerKind kind) {
-  return controller_names.at(static_cast<std::size_t>(kind));
-}
-
 struct EvaluationSettings {
-  ControllerKind controller = ControllerKind::lookahead;
+  ControllerKind controller = "lookahead";
   int starts = 600;
   bool tuning = false;  ///< Scores on a stream of starts that is apart from the test starts.
   int attempts_per_start = 4;
@@ -83,16 +76,13 @@ struct Evaluator {
 
   /// Works through the starts in parts, so its memory is bounded unless it keeps the trajectories.
   /// A start's number, by default its row, chooses its noise and its recorded opponent.
-  Record play(ControllerKind kind, const Tensor& starts, const PlayConditions& conditions = {},
-              bool keeps_trajectories = false, const Tensor& numbers = {}) const;
+  Record play(const ControllerKind& kind, const Tensor& starts,
+              const PlayConditions& conditions = {}, bool keeps_trajectories = false,
+              const Tensor& numbers = {}) const;
 
   /// One batch of plays by any controller, against the opponent that `kind` would meet.
-  Trajectories play_as(const Controller& own, ControllerKind kind, const Tensor& starts,
+  Trajectories play_as(const Controller& own, const ControllerKind& kind, const Tensor& starts,
                        const PlayConditions& conditions, const Tensor& numbers) const;
-
-  /// For one batch of plays.
-  std::unique_ptr<Controller> controller(ControllerKind kind, const Policy& law,
-                                         std::optional<int> seat) const;
 };
 
 /// Whether each of `states` [..., x] lies outside the training domain. Angles never do.

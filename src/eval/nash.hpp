@@ -5,7 +5,7 @@
 /// The search is a descent from the controls that were played, so each gain is one that can really
 /// be had, and a lower bound on the best.
 
-#include "emp/eval/evaluator.hpp"
+#include "eval/evaluator.hpp"
 
 namespace emp {
 
@@ -18,8 +18,8 @@ Tensor best_response_costs(const Game& game, const Trajectories& played, int pla
 Tensor best_response_gains(const Game& game, const Trajectories& played,
                            const Controller* reaction);
 
-/// What the players of the network alone could gain together, each against the others' recorded
-/// controls, as a share of their costs. It takes the first few of `starts`, and about a second.
+/// What the players of the network alone could gain together, each in the sense of the game's
+/// equilibrium, as a share of their costs. It takes the first few of `starts`, and about a second.
 Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts);
 
 /// The gains of both controllers in self-play from `starts`, and of the ground truth if its sampled

@@ -2,8 +2,8 @@
 
 /// A statistical bound on the collision rate in self-play, among the starts that A calls safe.
 
-#include "emp/eval/evaluator.hpp"
-#include "emp/eval/ground_truth.hpp"
+#include "eval/evaluator.hpp"
+#include "eval/ground_truth.hpp"
 
 namespace emp {
 

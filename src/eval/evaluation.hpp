@@ -2,15 +2,16 @@
 
 /// Scores a policy. `docs/evaluation.md` defines each figure.
 
-#include "emp/eval/evaluator.hpp"
-#include "emp/eval/ground_truth.hpp"
+#include "eval/evaluator.hpp"
+#include "eval/ground_truth.hpp"
 
 namespace emp {
 
 /// The ground truth's solver, with its settings as text for the cache's key.
 struct TruthSolver {
-  BvpSettings settings;
   std::string key;
+  std::shared_ptr<const StartSolver> solver;
+  std::string name;
 };
 
 /// The starts that a policy is played from.
@@ -19,11 +20,17 @@ struct TestSet {
   Tensor
       is_scored;  ///< [N]. The test stream sets aside starts whose ground truth collides or failed.
   std::optional<GroundTruth> truth;
+  int64_t improved = 0;  ///< Starts whose ground truth came from a play that beat the solver.
 };
 
 /// The test stream, or else all of `own_starts`.
 TestSet make_test_set(const Game& game, const EvaluationSettings& settings,
                       const TruthSolver& solver, const Tensor& own_starts = {});
+
+/// Where the network's play is cheaper than the ground truth, or safe where that is not, the solver
+/// begins again from that play, and its result takes the place if it is better. The starts that are
+/// scored stay the same.
+void improve_ground_truth(TestSet& tests, const Evaluator& evaluator, const StartSolver& solver);
 
 struct Evaluation {
   Json metrics;

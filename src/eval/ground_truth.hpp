@@ -2,9 +2,9 @@
 
 /// The test starts and their equilibria. No learner uses them.
 
-#include "emp/eval/evaluator.hpp"
 #include "emp/games/batched.hpp"
-#include "emp/solvers/bvp.hpp"
+#include "eval/evaluator.hpp"
+#include "solvers/bvp.hpp"
 
 namespace emp {
 
@@ -12,7 +12,7 @@ using GroundTruth = Solutions;
 
 /// Solves along the stream of `evaluation` until enough starts are collision-free, or its attempts
 /// are spent.
-GroundTruth solve_stream(const Game& game, const BvpSettings& settings,
+GroundTruth solve_stream(const Game& game, const StartSolver& solver,
                          const EvaluationSettings& evaluation);
 
 /// `solve()`, or its result from the user's cache. The key covers `request`, which must name the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/eval/evaluator.hpp"
+#include "eval/evaluator.hpp"
 
 namespace emp {
 

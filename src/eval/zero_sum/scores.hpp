@@ -3,8 +3,8 @@
 /// Scores solutions of a zero-sum game. `docs/zero_sum.md` defines each figure.
 
 #include "emp/core/json.hpp"
-#include "emp/sim/zero_sum/play.hpp"
-#include "emp/solvers/free_time/bvp.hpp"
+#include "sim/zero_sum/play.hpp"
+#include "solvers/free_time/bvp.hpp"
 
 namespace emp::zero_sum {
 

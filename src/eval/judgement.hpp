@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "emp/eval/verdict.hpp"
-#include "emp/learners/training_log.hpp"
+#include "learners/training_log.hpp"
 
 namespace emp {
 
