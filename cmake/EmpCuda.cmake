@@ -3,6 +3,12 @@
 # Machine code for A100 and H100, and PTX for later cards.
 set(TORCH_CUDA_ARCH_LIST "8.0;9.0+PTX" CACHE STRING "The GPU architectures to build for")
 
+# A call from device code to host code must be an error: as a warning, it compiles to an empty
+# kernel. Warning 177 calls members unused that only a concept looks at. The host compiler has
+# already judged the source itself, and would stop at its warnings about nvcc's rewriting.
+set(EMP_NVCC_FLAGS --expt-relaxed-constexpr --Werror=all-warnings --diag-suppress=177 -Xcompiler=-w
+    CACHE INTERNAL "")
+
 if(EMP_CUDA)
   # LibTorch adds the -gencode flags.
   set(CMAKE_CUDA_ARCHITECTURES OFF)
@@ -47,11 +53,7 @@ function(emp_add_device_code target)
   set_target_properties(${library} PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
-  # A call from device code to host code must be an error: as a warning, it compiles to an empty
-  # kernel. Warning 177 calls members unused that only a concept looks at. The host compiler has
-  # already judged the source itself, and would stop at its warnings about nvcc's rewriting.
-  target_compile_options(${library} PRIVATE
-    --expt-relaxed-constexpr --Werror=all-warnings --diag-suppress=177 -Xcompiler=-w)
+  target_compile_options(${library} PRIVATE ${EMP_NVCC_FLAGS})
   # The table of symbols names nvcc's temporary files.
   target_link_options(${library} PRIVATE "LINKER:--version-script=${here}/DeviceCode.map" LINKER:--strip-all)
   # Device code registers itself when loaded, so no symbol of it is ever referenced.

@@ -1,0 +1,96 @@
+#include "games/source/loader.hpp"
+
+#include <mutex>
+#include <regex>
+#include <set>
+#include <sstream>
+
+#include <c10/util/ScopeExit.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include "core/files.hpp"
+#include "core/registry.hpp"
+#include "emp/core/errors.hpp"
+#include "emp/core/sources.hpp"
+#include "games/source/compiler.hpp"
+
+namespace emp {
+namespace {
+
+struct LoadedSource {
+  std::string text;
+  Registrations registrations;
+};
+
+std::mutex loading;
+std::map<std::filesystem::path, LoadedSource> loaded_sources;  ///< By their libraries.
+std::vector<std::filesystem::path> latest_games;
+
+/// The file's text, with the headers beside it in the place of their `#include`, for an export.
+std::string with_own_headers(const std::filesystem::path& file,
+                             std::set<std::filesystem::path>& seen) {
+  static const std::regex include(R"re(\s*#\s*include\s*"([^"]+)".*)re");
+  std::string text;
+  if (!seen.insert(weakly_canonical(file)).second) return text;
+  std::istringstream lines(read_file(file, 16));
+  for (std::string line; std::getline(lines, line);) {
+    std::smatch match;
+    const bool is_own =
+        std::regex_search(line, match, include, std::regex_constants::match_continuous) &&
+        exists(file.parent_path() / match.str(1));
+    text += is_own ? with_own_headers(file.parent_path() / match.str(1), seen) : line + "\n";
+  }
+  return text;
+}
+
+/// It is never closed, since games and losses outlive any one call.
+void open_library(const std::filesystem::path& library, const std::filesystem::path& source) {
+  if (dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr)
+    throw InputError(fmt::format("{} cannot be loaded: {}", source.string(), dlerror()));
+}
+
+}  // namespace
+
+void load_sources(const Config& config) {
+  const Entry* entry = config.find("game.source");
+  if (entry == nullptr) return;
+  const std::scoped_lock lock(loading);
+  latest_games.clear();
+  for (const std::string& item : entry->items) {
+    const std::filesystem::path source = shipped_games() / item;  // Unless `item` is absolute.
+    if (!is_regular_file(source)) {
+      throw InputError(fmt::format(
+          "{}: 'game.source' names {}, which is no file. If it has moved, give its path there",
+          entry->origin, source.string()));
+    }
+    const std::filesystem::path library = compiled(source);
+    if (!loaded_sources.contains(library)) {
+      std::set<std::filesystem::path> seen;
+      LoadedSource fresh{with_own_headers(source, seen)};
+      deferred_registrations() = &fresh.registrations;
+      const auto stop_deferring = c10::make_scope_exit([] { deferred_registrations() = nullptr; });
+      open_library(library, source);
+      if (fresh.registrations.empty())
+        throw InputError(source.string() +
+                         " registers nothing. End it with EMP_REGISTER_GAME(Class, \"name\");");
+      loaded_sources[library] = std::move(fresh);
+    }
+    const LoadedSource& loaded = loaded_sources[library];
+    for (const auto& registration : loaded.registrations) registration();
+    // An export takes the first text that registers its game.
+    std::vector<std::string_view>& texts = embedded_sources(SourceGroup::games);
+    std::erase(texts, loaded.text);
+    texts.insert(texts.begin(), loaded.text);
+    if (loaded.text.find("_GAME(") != std::string::npos) latest_games.push_back(source);
+  }
+}
+
+void load_device_code() {
+  const std::scoped_lock lock(loading);
+  for (const std::filesystem::path& source : latest_games) {
+    if (const auto library = compiled_for_gpu(source)) open_library(*library, source);
+  }
+}
+
+}  // namespace emp
