@@ -4,10 +4,13 @@
 
 #include <c10/util/Exception.h>
 #include <malloc.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 
+#include "core/progress.hpp"
 #include "emp/core/errors.hpp"
+#include "emp/core/parallel.hpp"
+#include "process/free_cores.hpp"
+#include "process/stop_signals.hpp"
+#include "process/terminal.hpp"
 
 namespace emp {
 namespace {
@@ -17,6 +20,12 @@ namespace {
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
+/// All threads wait for the slowest, so one that shares its core costs more than it does.
+int count_free_cores() {
+  thread_local FreeCores free_cores;
+  return free_cores.count();
 }
 
 }  // namespace
@@ -102,9 +111,9 @@ int CommandLine::run(int argc, char** argv,
   try {
     app.parse(argc, argv);
     keep_freed_memory();
-    spdlog::set_default_logger(spdlog::stderr_color_mt(app.get_name()));
-    spdlog::set_pattern("%^%l%$: %v");
-    spdlog::set_level(is_quiet_ ? spdlog::level::warn : spdlog::level::info);
+    limit_threads(count_free_cores);
+    const Hooks hooks = terminal_hooks(app.get_name(), is_quiet_);
+    const ScopedHooks on_the_terminal(hooks);
     const CommandResult outcome = command(options);
     std::cout << outcome.text;
     return once_printed(outcome.status);

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "emp/run/commands.hpp"
+#include "commands/commands.hpp"
 
 namespace emp {
 

@@ -3,8 +3,8 @@
 int main(int argc, char** argv) {
   emp::CommandLine cli("emp_solve", "Solves a game from given starts with a classical solver.");
   cli.add_config()->required();
-  cli.app.add_option("--solver", cli.options.solver, "The solver [bvp]")
-      ->check(CLI::IsMember({"bvp", "ilq", "levelset"}));
+  cli.app.add_option("--solver", cli.options.solver,
+                     "bvp, ilq or levelset [bvp, or ilq for a feedback equilibrium]");
   cli.add_starts();
   cli.add_tuning();
   cli.add_run_options();

@@ -5,15 +5,14 @@
 #include <limits>
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "bench/fma_peak.hpp"
-#include "emp/core/device.hpp"
+#include "core/device.hpp"
 #include "emp/deploy/trained_model.hpp"
-#include "emp/learners/emp/learner.hpp"
-#include "emp/run/device_check.hpp"
-#include "emp/run/experiment.hpp"
+#include "learners/emp/learner.hpp"
+#include "run/device_check.hpp"
+#include "run/experiment.hpp"
 
 namespace emp::bench {
 namespace {
@@ -102,7 +101,7 @@ std::string operation_table(at::Device device, int threads) {
 
 /// `steps` steps of the main stage, with their share of the rollouts.
 Job training(const Experiment& experiment, Backend backend, int steps, at::Device device) {
-  EmpSettings settings = experiment.emp;
+  EmpSettings settings = experiment.learning.emp;
   settings.network.backend = backend;
   settings.training.schedule.steps = steps;
   // The reference is LibTorch as it is usually run.
@@ -127,7 +126,8 @@ std::string step_table(at::Device device) {
     Config config = Config::read(find_config(name));
     config.set(fmt::format("profile={}", profile));
     const Experiment experiment = Experiment::from(config);
-    check_device(experiment.game, experiment.emp.network, device, experiment.emp.training.loop);
+    check_device(experiment.game, experiment.learning.emp.network, device,
+                 experiment.learning.emp.training.loop);
     const std::vector<double> seconds =
         race(device, {training(experiment, Backend::fused, steps, device),
                       training(experiment, Backend::reference, steps, device)});
@@ -139,10 +139,13 @@ std::string step_table(at::Device device) {
 }
 
 StoredRun untrained(const Experiment& experiment, Backend backend) {
-  NetworkSettings settings = experiment.emp.network;
+  NetworkSettings settings = experiment.learning.emp.network;
   settings.backend = backend;
-  return {experiment,
-          EmpNetworks::make(experiment.game, settings, RandomStream(Purpose::weights), at::kFloat)};
+  const EmpNetworks networks =
+      EmpNetworks::make(experiment.game, settings, RandomStream(Purpose::weights), at::kFloat);
+  return {.game = experiment.game,
+          .policy = std::make_shared<EmpPolicy>(experiment.game, networks,
+                                                experiment.learning.emp.control)};
 }
 
 /// The longest that the look-ahead takes over one control. Untrained networks collide from nearly
@@ -204,9 +207,10 @@ std::string batch_query_table() {
 }  // namespace
 
 CommandResult run_benchmarks(const CommandOptions& options) {
+  const Hooks none;
+  const ScopedHooks without_progress_lines(none);
   const int threads = use_threads(options.threads);
   const at::Device device = choose_device(options.device);
-  spdlog::set_level(spdlog::level::warn);  // No progress lines from the timed training.
   return {operation_table(device, threads) + "\n" + step_table(device) + "\n" + query_table() +
           "\n" + batch_query_table()};
 }

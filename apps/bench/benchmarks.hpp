@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "emp/run/commands.hpp"
+#include "commands/commands.hpp"
 
 namespace emp::bench {
 

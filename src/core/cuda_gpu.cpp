@@ -7,7 +7,7 @@
 #include <c10/cuda/CUDAException.h>
 #include <c10/cuda/CUDAGuard.h>
 
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 
 namespace emp {
 namespace {

@@ -1,13 +1,13 @@
-#include "emp/core/device.hpp"
+#include "core/device.hpp"
 
 #include <stdexcept>
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/ones.h>
-#include <spdlog/spdlog.h>
 
+#include "core/gpu.hpp"
+#include "core/progress.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/gpu.hpp"
 
 namespace emp {
 namespace {
@@ -39,17 +39,17 @@ c10::Device choose_device(std::string_view request, const std::function<void(c10
       const c10::Device device = the_gpu().device();
       try_a_launch(device);
       if (check) check(device);
-      spdlog::info("using the GPU, because it passed its checks: {}", device_name(device));
+      inform("using the GPU, because it passed its checks: {}", device_name(device));
       return device;
     }
   } catch (const std::exception& error) {
     const std::string reason = "the GPU failed its checks: " + gist_of(error);
     if (request == "cuda") throw std::runtime_error("--device cuda: " + reason);
-    spdlog::warn("using the CPU, because {}", reason);
+    warn("using the CPU, because {}", reason);
     return c10::kCPU;
   }
   if (request == "cuda") throw InputError("--device cuda: " + obstacle);
-  spdlog::info("using the CPU, because {}", obstacle);
+  inform("using the CPU, because {}", obstacle);
   return c10::kCPU;
 }
 

@@ -1,4 +1,4 @@
-#include "emp/core/files.hpp"
+#include "core/files.hpp"
 
 #include <cerrno>
 #include <cstdio>

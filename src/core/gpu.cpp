@@ -1,4 +1,4 @@
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 
 #include <stdexcept>
 

@@ -7,7 +7,7 @@
 #include <c10/util/Type.h>
 #include <fmt/format.h>
 
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 
 namespace emp {
 namespace {

@@ -1,7 +1,7 @@
 #include "emp/core/json.hpp"
 
+#include "core/files.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/files.hpp"
 
 namespace emp {
 

@@ -7,7 +7,7 @@
 #include <ATen/Parallel.h>
 #include <omp.h>
 
-#include "core/free_cores.hpp"
+#include "core/progress.hpp"
 #include "core/serial_torch.hpp"
 
 namespace emp {
@@ -27,6 +27,8 @@ struct Claims {
 /// What a SerialTorch took from LibTorch.
 thread_local int kept_threads = 1;
 
+int (*thread_limit)() = nullptr;
+
 int usable_threads() {
   return at::in_parallel_region() ? 1 : std::max(at::get_num_threads(), kept_threads);
 }
@@ -39,8 +41,10 @@ void run_on(int64_t threads, int64_t count, const std::function<void(int64_t, in
     return;
   }
   std::exception_ptr failure;
+  const Hooks& hooks = current_hooks();
 #pragma omp parallel num_threads(threads)
   {
+    const ScopedHooks as_the_caller(hooks);
     const int64_t member = omp_get_thread_num();
     const int64_t team = omp_get_num_threads();
     try {
@@ -73,10 +77,11 @@ void parallel_ranges(int64_t count, int64_t grain,
     body(0, count);
     return;
   }
-  // All threads wait for the slowest, so one that shares its core costs more than it does.
-  thread_local FreeCores free_cores;
-  run_on(std::min<int64_t>(threads, free_cores.count()), count, body);
+  run_on(thread_limit != nullptr ? std::min<int64_t>(threads, thread_limit()) : threads, count,
+         body);
 }
+
+void limit_threads(int (*limit)()) { thread_limit = limit; }
 
 void parallel_tasks(int64_t count, const std::function<void(int64_t)>& task) {
   Claims claims{count, task};

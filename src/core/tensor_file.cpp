@@ -10,8 +10,8 @@
 #include <torch/csrc/jit/serialization/pickler.h>
 #include <torch/csrc/jit/serialization/unpickler.h>
 
+#include "core/files.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/files.hpp"
 
 namespace emp {
 

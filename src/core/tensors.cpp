@@ -4,7 +4,7 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/tensor.h>
 
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 
 namespace emp {
 

@@ -1,4 +1,4 @@
-#include "emp/core/text.hpp"
+#include "core/text.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -1,15 +1,16 @@
-#include "emp/run/choices.hpp"
+#include "run/choices.hpp"
 
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
+#include "core/progress.hpp"
+#include "core/text.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/text.hpp"
 #include "emp/games/game.hpp"
+#include "games/source/loader.hpp"
 
 namespace emp {
 namespace {
@@ -69,7 +70,7 @@ void check_overrides(const Config& config, const RunChoices& chosen) {
     if (keys.back().starts_with(sections.back()) && !loser.starts_with(method)) {
       refusal += conflict + ".\n";
     } else {
-      spdlog::warn(conflict);
+      warn("{}", conflict);
     }
   }
   if (!refusal.empty())
@@ -78,8 +79,9 @@ void check_overrides(const Config& config, const RunChoices& chosen) {
 
 }  // namespace
 
-std::vector<Variant> variants_of(const Config& config, const std::vector<std::string>& methods) {
-  RunChoices chosen{.method = methods.front()};
+std::vector<Variant> variants_of(const Config& config, const std::vector<std::string>& methods,
+                                 const std::string& usual_method) {
+  RunChoices chosen{.method = usual_method};
   Binder{config}("method", chosen.method, methods);
   Binder{config}("profile", chosen.profile, profile_names());
   check_overrides(config, chosen);
@@ -92,12 +94,14 @@ std::vector<Variant> variants_of(const Config& config, const std::vector<std::st
     profiles.insert(profiles.begin(), chosen.profile);
     for (const std::string& profile : profiles) {
       RunChoices choices{.method = method, .profile = profile};
-      const Binder bind(for_method.with_choice("profiles", profile));
+      const Config applied = for_method.with_choice("profiles", profile);
+      const Binder bind(applied);
       bind("method", choices.method, {method});
       bind("profile", chosen.profile, {chosen.profile});
-      bind("seed", choices.seed, non_negative);
-      bind("checkpoint_seconds", choices.checkpoint_seconds, non_negative);
-      variants.push_back({choices, bind});
+      bind("seed", choices.seed, non_negative, "Seeds every random draw but the test starts.");
+      bind("checkpoint_seconds", choices.checkpoint_seconds, non_negative,
+           "The time between two checkpoints.");
+      variants.push_back({choices, applied, bind});
     }
   };
   add(config, chosen.method);
@@ -107,6 +111,7 @@ std::vector<Variant> variants_of(const Config& config, const std::vector<std::st
 }
 
 bool is_zero_sum(const Config& config) {
+  load_sources(config);
   const Entry* name = config.find("game.name");
   return name != nullptr && name->items.size() == 1 && is_zero_sum_game(lowercase(name->items[0]));
 }

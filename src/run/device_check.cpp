@@ -1,4 +1,4 @@
-#include "emp/run/device_check.hpp"
+#include "run/device_check.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -9,12 +9,13 @@
 #include <fmt/format.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/games/zero_sum/batched.hpp"
-#include "emp/learners/emp/learner.hpp"
-#include "emp/learners/emp/multigrid.hpp"
-#include "emp/learners/emp/networks.hpp"
-#include "emp/learners/sampling.hpp"
+#include "emp/sim/opponents.hpp"
+#include "games/zero_sum/batched.hpp"
 #include "learners/baselines/returns_kernels.hpp"
+#include "learners/emp/learner.hpp"
+#include "learners/emp/multigrid.hpp"
+#include "learners/emp/networks.hpp"
+#include "learners/sampling.hpp"
 
 namespace emp {
 namespace {
@@ -105,6 +106,18 @@ class GameProber : public Prober {
             .flatten();
   }
 
+  /// A Newton sweep divides by what it is given, so this is a real play.
+  void probe_newton_sweep() {
+    const TimeGrid grid{4, {info_.units.pace}};
+    const Trajectories played = simulate(*game_, self_play(constant_opponent(*game_)),
+                                         draw(info_.starts, ragged_rows), grid);
+    const SweepOptions sweep{.newton = NewtonSweep(info_, {info_.equilibrium}, options())};
+    const Labels labels =
+        sweep_backward(*game_, played, period_outcomes(*game_, played, sweep.derivatives()), sweep);
+    results["Newton labels"] = labels.cost_to_go;
+    results["control effects"] = labels.control_effects;
+  }
+
   void probe_returns() {
     constexpr int periods = 4;
     const Tensor by_player = noise({two_players, (periods + 1) * ragged_rows}).to(at::kFloat);
@@ -164,6 +177,12 @@ class GameProber : public Prober {
       results["least gaps" + where] = least_gaps(*game_, at, controls, control_period);
     results["period Jacobians" + where] =
         outcomes(*game_, at, controls, control_period, Derivatives::by_states).jacobians;
+    results["Jacobians by the controls" + where] =
+        outcomes(*game_, at, controls, control_period, Derivatives::by_states_and_controls)
+            .jacobians;
+    results["curvatures" + where] =
+        curvatures(*game_, at, controls, to_tensor(info_.curved_entries).to(options()));
+    if (info_.features > 0) results["features" + where] = own_features(*game_, at.values);
   }
 
   std::shared_ptr<const Game> game_;
@@ -222,6 +241,7 @@ NamedTensors probe_kernels(const std::shared_ptr<const Game>& game, const Networ
   GameProber prober(game, options);
   prober.probe_game();
   prober.probe_sweeps();
+  prober.probe_newton_sweep();
   prober.probe_returns();
   prober.probe_samplers(game->info().domain);
   for (const int64_t rows : {ragged_rows, many_rows}) prober.probe_value_network(settings, rows);
@@ -324,6 +344,7 @@ void rehearse_training(const std::shared_ptr<const Game>& game, EmpSettings sett
   RefinementSettings& refinement = settings.refinement;
   training.pretraining_steps = std::min(training.pretraining_steps, calls_with_replays);
   training.schedule.steps = refinement.steps = refinement.correction_steps = calls_with_replays;
+  settings.anchors.starts = 0;
   settings.rollouts.plan.every = refinement.plan.every = refinement.cycles = 1;
   Checkpoint none;
   EmpLearner({game, none, 0, device}, settings).train();

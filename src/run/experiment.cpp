@@ -1,12 +1,13 @@
-#include "emp/run/experiment.hpp"
+#include "run/experiment.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "emp/games/checks.hpp"
-#include "emp/learners/baselines/baselines.hpp"
-#include "emp/learners/emp/learner.hpp"
+#include "emp/core/errors.hpp"
+#include "games/checks.hpp"
+#include "solvers/equilibrium_units.hpp"
 
 namespace emp {
 namespace {
@@ -14,12 +15,10 @@ namespace {
 constexpr double max_steps_per_trajectory = 1e6;
 constexpr double max_numbers_in_rollouts = 2e9;
 
-std::vector<std::string> method_names() { return {"emp", "epiml", "ehpinn", "eppo", "maddpg"}; }
-
 /// Refuses time steps so small that a run would exhaust time or memory.
 void check_time_steps(const Binder& bind, const Experiment& experiment) {
   const GameInfo& info = experiment.game->info();
-  const EmpSettings& emp = experiment.emp;
+  const EmpSettings& emp = experiment.learning.emp;
   const auto check = [&](std::string_view key, double step, double trajectories) {
     const double steps = info.horizon / step;
     if (steps > max_steps_per_trajectory) {
@@ -40,80 +39,109 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   check("refinement.grid_step", emp.refinement.plan.period,
         std::max<double>(emp.refinement.plan.trajectories * jacobian_columns,
                          emp.training.validation_starts));
-  check("bvp.check_step", experiment.bvp.settings.check_step, 0);
-  check("bvp.sample_period", experiment.bvp.settings.sample_period, experiment.evaluation.starts);
+  check("bvp.check_step", experiment.bvp.check_step, 0);
+  check("bvp.sample_period", experiment.bvp.sample_period, experiment.evaluation.starts);
   check("evaluation.control_period", experiment.evaluation.control_period,
         experiment.evaluation.starts);
   check("evaluation.integration_step", experiment.evaluation.integration_step, 0);
 }
 
-template <class Settings>
-Settings bind_baseline(const Binder& bind, Experiment& experiment) {
-  const GameInfo& info = experiment.game->info();
-  Settings settings = Settings::defaults(info.units, experiment.is_paper());
-  settings.parameters(bind, info);
-  experiment.make_baseline = [settings](const Setup& setup) {
-    return make_learner(setup, settings);
-  };
-  return settings;
-}
-
-void bind_method(const Binder& bind, Experiment& experiment) {
-  const std::string& method = experiment.method;
-  const auto adopt_network = [&](const CommonSettings& common) {
-    experiment.emp.network = {common.shape, common.backend};
-    experiment.emp.training.loop = common.loop;
-  };
-  experiment.emp = EmpSettings::defaults(experiment.game->info().units, experiment.is_paper());
-  if (const int players = experiment.game->info().players;
-      players != two_players && method != "emp" && method != "ehpinn")
-    bind.refuse(
-        "method",
-        fmt::format("is {}, which needs two players, and this game has {}. Use emp or ehpinn",
-                    method, players));
-  if (method == "emp") experiment.emp.parameters(bind);
-  if (method == "ehpinn") experiment.emp = bind_baseline<EhpinnSettings>(bind, experiment).pinn;
-  if (method == "epiml") adopt_network(bind_baseline<EpimlSettings>(bind, experiment).common);
-  if (method == "eppo") adopt_network(bind_baseline<EppoSettings>(bind, experiment).common);
-  if (method == "maddpg")
-    adopt_network(bind_baseline<MaddpgSettings>(bind, experiment).learner.common);
-
+Method bind_method(const Binder& bind, const RunChoices& choices, const GameInfo& info) {
+  const MethodEntry& entry = Methods::at(choices.method);
+  if (entry.needs_two_players && info.players != two_players) {
+    std::vector<std::string> able = Methods::names();
+    std::erase_if(able,
+                  [](const std::string& name) { return Methods::at(name).needs_two_players; });
+    bind.refuse("method",
+                fmt::format("is {}, which needs two players, and this game has {}. Use {}",
+                            choices.method, info.players, fmt::join(able, " or ")));
+  }
   const auto reserve = [&](const std::string& section, const std::string& owner) {
-    if (owner != method)
-      bind.reserve(section,
-                   fmt::format("is no setting of {}. Put it under methods.{}", method, owner));
+    if (owner != choices.method)
+      bind.reserve(section, fmt::format("is no setting of {}. Put it under methods.{}",
+                                        choices.method, owner));
   };
-  for (const std::string& owner : method_names()) reserve(owner, owner);
-  for (const std::string section : {"rollouts", "refinement", "residual", "losses", "control"})
-    reserve(section, "emp");
+  for (const std::string& owner : Methods::names()) reserve(owner, owner);
+  for (const char* section :
+       {"recipe", "anchors", "rollouts", "refinement", "residual", "losses", "control"})
+    reserve(section, default_method);
+  return entry.bind(bind, info, choices.is_paper());
 }
 
-Experiment resolve(const Variant& variant) {
+/// The ground truth's solver, which keeps the game alive.
+template <class Solver>
+std::shared_ptr<const StartSolver> owning(const std::shared_ptr<const Game>& game,
+                                          const auto&... settings) {
+  const auto both = std::make_shared<std::pair<std::shared_ptr<const Game>, Solver>>(
+      game, Solver(*game, settings...));
+  return {both, &both->second};
+}
+
+/// Binds the section `units`, and measures those that it does not set.
+Units bind_units(const Variant& variant, std::optional<Units>& measured) {
+  const Binder bind = variant.bind.section("units");
+  const auto rough = make_game(Binder(variant.config));
+  bool is_solved_for = !rough->info().has_standard_units;
+  bind("from_equilibria", is_solved_for,
+       "Whether the units are measured on solved equilibria. Otherwise a rough search measures "
+       "them, or the game has standard units.");
+  if (!measured) {
+    measured = rough->info().units;
+    const bool are_all_set =
+        bind.has("time") && bind.has("cost") && bind.has("has_stiff_terminal_cost");
+    if (is_solved_for && !are_all_set)
+      measured = units_at_equilibria(
+          [&](const Units& units) { return make_game(Binder(variant.config), units); }, *measured);
+  }
+  Units units = *measured;
+  bind("time", units.time, positive, "The unit of time, which scales every period and step.");
+  bind("cost", units.cost, positive,
+       "The unit of cost, which scales the penalty, the cost network and the loss weights.");
+  bind("has_stiff_terminal_cost", units.is_terminal_cost_stiff,
+       "Whether the terminal cost at the starts is far above the costs of play.");
+  return units;
+}
+
+Experiment resolve(const Variant& variant, std::optional<Units>& measured) {
   const Binder& bind = variant.bind;
-  Experiment experiment{variant.choices, make_game(bind)};
+  Experiment experiment{variant.choices, make_game(bind, bind_units(variant, measured))};
   const GameInfo& info = experiment.game->info();
-  bind_method(bind, experiment);
-  experiment.bvp.settings = BvpSettings::defaults(info);
-  experiment.bvp.settings.parameters(bind.section("bvp"));
+  experiment.learning = bind_method(bind, experiment, info);
+  experiment.bvp = BvpSettings::defaults(info);
+  experiment.bvp.parameters(bind.section("bvp"));
   experiment.ilq.step = std::min(experiment.ilq.step * info.units.time, info.units.pace / 2);
   experiment.ilq.parameters(bind.section("ilq"), info);
   experiment.level_set.parameters(bind.section("levelset"), info);
   experiment.evaluation = EvaluationSettings::defaults(info.units);
   experiment.evaluation.parameters(bind.section("evaluation"));
   bind.finish();
-  check_time_steps(bind, experiment);
-  experiment.yaml = bind.to_yaml();
-  experiment.bvp.key = bind.section("bvp").to_yaml();
+  experiment.check_limits(bind);
+  experiment.take_settings(bind);
+  experiment.truth.key = bind.section("bvp").to_yaml() + bind.section("ilq").to_yaml() +
+                         bind.section("units").to_yaml();
+  const bool is_feedback = info.equilibrium == EquilibriumKind::feedback;
+  experiment.truth.name = is_feedback ? "ilq" : "bvp";
+  experiment.truth.solver = is_feedback
+                                ? owning<IlqSolver>(experiment.game, experiment.ilq, experiment.bvp)
+                                : owning<BvpSolver>(experiment.game, experiment.bvp);
   return experiment;
 }
 
 }  // namespace
 
+void Experiment::check_limits(const Binder& bind) const {
+  check_time_steps(bind, *this);
+  if (evaluation.certify > 0 && !learning.predicts_safety)
+    throw InputError(
+        fmt::format("a certificate needs a prediction of safety, and {} learns none", method));
+}
+
 Experiment Experiment::unchecked(const Config& config) {
   if (is_zero_sum(config)) make_game(Binder(config));  // It names the right app.
   std::vector<Experiment> all;
-  for (const Variant& variant : variants_of(config, method_names()))
-    all.push_back(resolve(variant));
+  std::optional<Units> measured;
+  for (const Variant& variant : variants_of(config, Methods::names(), default_method))
+    all.push_back(resolve(variant, measured));
   return all.front();
 }
 
@@ -124,8 +152,8 @@ Experiment Experiment::from(const Config& config) {
 }
 
 std::unique_ptr<Learner> Experiment::make_learner(Checkpoint& checkpoint, at::Device device) const {
-  const Setup setup{game, checkpoint, static_cast<uint64_t>(seed), device};
-  return make_baseline ? make_baseline(setup) : std::make_unique<EmpLearner>(setup, emp);
+  return learning.make_learner(
+      {game, checkpoint, static_cast<uint64_t>(seed), device, truth.solver});
 }
 
 }  // namespace emp

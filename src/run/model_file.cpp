@@ -1,10 +1,12 @@
-#include "emp/run/model_file.hpp"
+#include "run/model_file.hpp"
 
 #include <ATen/ops/scalar_tensor.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/games/fingerprint.hpp"
+#include "games/fingerprint.hpp"
 
 namespace emp {
 namespace {
@@ -42,6 +44,23 @@ void save_model(const std::filesystem::path& path, const Signature& game,
 
 std::string check_game_of_model(const std::filesystem::path& path) {
   return checked_game(open_model(path), path);
+}
+
+NamedTensors load_weights(const std::filesystem::path& path, const Signature& game) {
+  const TensorFile stored = open_model(path);
+  const auto changes = Config::parse(game.settings, "game")
+                           .differences(Config::parse(checked_game(stored, path), path));
+  if (!changes.empty())
+    throw InputError(
+        fmt::format("{} and the config differ in {}", path.string(), fmt::join(changes, ", ")));
+  return stored.tensors();
+}
+
+void check_game_of_checkpoint(Checkpoint& checkpoint, const std::string& config_yaml,
+                              const std::filesystem::path& path) {
+  const Fingerprint fingerprint(config_yaml, path);
+  fingerprint.check(checkpoint.recall("fingerprint"));
+  checkpoint.keep("fingerprint", fingerprint.responses());
 }
 
 std::string load_model(const std::filesystem::path& path, const ModelTensors& model) {

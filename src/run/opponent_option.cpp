@@ -8,7 +8,7 @@
 #include "emp/core/errors.hpp"
 #include "emp/run/stored_run.hpp"
 #include "emp/sim/opponents.hpp"
-#include "run/replay_file.hpp"
+#include "io/replay_file.hpp"
 
 namespace emp {
 namespace {
@@ -23,16 +23,18 @@ struct OpponentRequest {
 PlayConditions against_itself(const OpponentRequest& /*request*/) { return {}; }
 
 PlayConditions against_constant(const OpponentRequest& /*request*/) {
-  return {[](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
-    return std::make_unique<FeedbackLaw>(constant_opponent(evaluator.game));
-  }};
+  return {
+      [](const Evaluator& evaluator, const ControllerKind& /*kind*/, const Tensor& /*numbers*/) {
+        return std::make_unique<FeedbackLaw>(constant_opponent(evaluator.game));
+      }};
 }
 
 PlayConditions against_adversary(const OpponentRequest& /*request*/) {
-  return {[](const Evaluator& evaluator, ControllerKind /*kind*/, const Tensor& /*numbers*/) {
-    return std::make_unique<FeedbackLaw>(adversarial_opponent(
-        evaluator.game, evaluator.policy, evaluator.settings.grid(evaluator.game.info())));
-  }};
+  return {
+      [](const Evaluator& evaluator, const ControllerKind& /*kind*/, const Tensor& /*numbers*/) {
+        return std::make_unique<FeedbackLaw>(adversarial_opponent(
+            evaluator.game, evaluator.policy, evaluator.settings.grid(evaluator.game.info())));
+      }};
 }
 
 PlayConditions against_replay(const OpponentRequest& request) {
@@ -44,7 +46,8 @@ PlayConditions against_replay(const OpponentRequest& request) {
                   request.own_starts.defined() ? request.own_starts
                                                : settings.stream(info, settings.max_attempts()));
   return {.opponent =
-              [=](const Evaluator& /*evaluator*/, ControllerKind /*kind*/, const Tensor& numbers) {
+              [=](const Evaluator& /*evaluator*/, const ControllerKind& /*kind*/,
+                  const Tensor& numbers) {
                 return std::make_unique<FeedbackLaw>(
                     recorded_controls(replay.controls.index_select(1, numbers), grid));
               },
@@ -54,7 +57,7 @@ PlayConditions against_replay(const OpponentRequest& request) {
 PlayConditions against_run(const OpponentRequest& request) {
   const GameInfo& info = request.experiment.game->info();
   const StoredRun run = StoredRun::load(request.argument, request.device);
-  const GameInfo& theirs = run.experiment.game->info();
+  const GameInfo& theirs = run.game->info();
   if (theirs.name != info.name || theirs.horizon != info.horizon ||
       theirs.controls.lower != info.controls.lower ||
       theirs.controls.upper != info.controls.upper) {
@@ -64,44 +67,44 @@ PlayConditions against_run(const OpponentRequest& request) {
                     request.argument, theirs.name));
   }
   const std::optional<int> seat = info.players == two_players ? std::optional(1) : std::nullopt;
-  return {[rival = run.policy, seat](const Evaluator& evaluator, ControllerKind kind,
+  return {[rival = run.policy, seat](const Evaluator& evaluator, const ControllerKind& kind,
                                      const Tensor& /*numbers*/) {
-    return evaluator.controller(kind, *rival, seat);
+    return Controllers::at(kind).make(evaluator, *rival, seat);
   }};
 }
 
 struct OpponentEntry {
-  std::string_view usage;  ///< The name, and a colon and a placeholder if it takes an argument.
+  const char* argument;  ///< A colon and a placeholder, if it takes one.
   PlayConditions (*read)(const OpponentRequest&);
 };
 
-constexpr std::array opponent_entries{
-    OpponentEntry{"self", against_itself}, OpponentEntry{"constant", against_constant},
-    OpponentEntry{"adversarial", against_adversary}, OpponentEntry{"replay:FILE", against_replay},
-    OpponentEntry{"run:RUN", against_run}};
+using Opponents = Registry<OpponentEntry>;
 
-/// Up to and with the colon.
-std::string_view opponent_name(std::string_view text) {
-  return text.substr(0, std::min(text.find(':'), text.size()) + 1);
-}
+[[maybe_unused]] const std::array has_opponents{
+    Opponents::add("self", {"", against_itself}),
+    Opponents::add("constant", {"", against_constant}),
+    Opponents::add("adversarial", {"", against_adversary}),
+    Opponents::add("replay", {":FILE", against_replay}),
+    Opponents::add("run", {":RUN", against_run})};
 
 }  // namespace
 
 PlayConditions read_conditions(const std::string& opponent, const Experiment& experiment,
                                const Tensor& own_starts, at::Device device) {
-  const std::string_view name = opponent_name(opponent);
-  for (const auto& [usage, read] : opponent_entries) {
-    if (opponent_name(usage) != name) continue;
-    PlayConditions conditions =
-        read({opponent.substr(name.size()), experiment, own_starts, device});
-    if (conditions.opponent && experiment.game->info().players == 1)
-      throw InputError("--opponent: this game has one player");
-    conditions.noise = experiment.evaluation.noise;
-    return conditions;
+  const std::string name = opponent.substr(0, opponent.find(':'));
+  if (!Opponents::has(name) || (name == opponent) != (*Opponents::at(name).argument == 0)) {
+    std::vector<std::string> choices = Opponents::names();
+    for (std::string& choice : choices) choice += Opponents::at(choice).argument;
+    throw InputError(fmt::format("--opponent cannot be '{}'. The choices are: {}", opponent,
+                                 fmt::join(choices, ", ")));
   }
-  throw InputError(
-      fmt::format("--opponent cannot be '{}'. The choices are: {}", opponent,
-                  fmt::join(std::views::transform(opponent_entries, &OpponentEntry::usage), ", ")));
+  PlayConditions conditions =
+      Opponents::at(name).read({opponent.substr(std::min(name.size() + 1, opponent.size())),
+                                experiment, own_starts, device});
+  if (conditions.opponent && experiment.game->info().players == 1)
+    throw InputError("--opponent: this game has one player");
+  conditions.noise = experiment.evaluation.noise;
+  return conditions;
 }
 
 }  // namespace emp

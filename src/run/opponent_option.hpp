@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emp/run/experiment.hpp"
+#include "run/experiment.hpp"
 
 namespace emp {
 

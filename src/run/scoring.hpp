@@ -1,17 +1,18 @@
 #pragma once
 
-#include "emp/learners/training_log.hpp"
-#include "emp/run/commands.hpp"
-#include "emp/run/experiment.hpp"
+#include "run/experiment.hpp"
 
 namespace emp {
 
-/// An experiment whose evaluation can be done.
-Experiment read_experiment(const Config& config);
+/// A policy's whole evaluation under an experiment's settings. It refers to both.
+struct Scoring {
+  /// Without `own_starts` it plays those of the experiment's stream.
+  Scoring(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
+          const PlayConditions& conditions);
 
-/// Evaluates the policy, adds the figures to `metrics`, and writes the folder's result files.
-CommandResult score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
-                    const PlayConditions& conditions, const TrainingLog& log, Json metrics,
-                    const std::filesystem::path& folder);
+  Evaluator evaluator;
+  TestSet tests;
+  Evaluation evaluation;
+};
 
 }  // namespace emp

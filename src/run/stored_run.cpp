@@ -4,8 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "emp/core/errors.hpp"
-#include "emp/learners/emp/learner.hpp"
-#include "emp/run/model_file.hpp"
+#include "learners/emp/networks.hpp"
+#include "run/experiment.hpp"
+#include "run/model_file.hpp"
 
 namespace emp {
 
@@ -21,20 +22,22 @@ StoredRun StoredRun::load(const std::filesystem::path& folder, const Experiment&
   const std::unique_ptr<Learner> learner = experiment.make_learner(none, device);
   const Config trained_on =
       Config::parse(load_model(folder / "model.pt", learner->tensors()), "model.pt");
-  StoredRun run{
-      .experiment = experiment,
-      .policy = learner->policy(),
-      .changes = Config::parse(experiment.game->info().settings, "game").differences(trained_on)};
-  if (const auto* pinn = dynamic_cast<const EmpLearner*>(learner.get()))
-    run.networks = pinn->networks();
+  StoredRun run = of(experiment, *learner);
+  run.changes = Config::parse(experiment.game->info().settings, "game").differences(trained_on);
   return run;
 }
 
-const EmpNetworks& StoredRun::epigraph_networks() const {
-  if (!networks)
+StoredRun StoredRun::of(const Experiment& experiment, const Learner& learner) {
+  return {std::make_shared<Experiment>(experiment), experiment.game, learner.policy(),
+          std::make_shared<ModelTensors>(learner.tensors())};
+}
+
+const EmpPolicy& StoredRun::epigraph_policy() const {
+  const auto* with_networks = dynamic_cast<const EmpPolicy*>(policy.get());
+  if (with_networks == nullptr)
     throw InputError("queries and export need a run of emp or ehpinn, and this one is of " +
-                     experiment.method);
-  return *networks;
+                     experiment->method);
+  return *with_networks;
 }
 
 StoredRun StoredRun::load(const std::filesystem::path& folder, at::Device device) {

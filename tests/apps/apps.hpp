@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
-#include "emp/core/files.hpp"
+#include "core/files.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emp/run/starts_file.hpp"
+#include "io/starts_file.hpp"
 
 namespace emp {
 namespace {
@@ -129,6 +129,32 @@ TEST_F(Apps, ADivergingRunExitsWithOneAndSavesNoModel) {
   EXPECT_EQ(result.status, 1);
   EXPECT_TRUE(mentions(result.err, {"the loss '", "not finite at step"}));
   EXPECT_FALSE(fs::exists(folder / "a/model.pt"));
+}
+
+TEST_F(Apps, TheManualListsEverySettingAsTheCodeHasIt) {
+  const std::string page = run("emp_check --list-settings").out;
+  EXPECT_EQ(page, read_file(EMP_SOURCE_DIR "/docs/settings.md", 1))
+      << "Run: scripts/run emp_check --list-settings >docs/settings.md";
+  const Config resolved =
+      Config::parse(run("emp_check --config case3 --print-config").out, "case3");
+  for (const auto& [key, entry] : resolved.entries()) {
+    if (key.starts_with("game.") || key == "method" || key == "profile") continue;
+    EXPECT_TRUE(mentions(page, {"`" + key + "`"}));
+  }
+}
+
+TEST_F(Apps, AZeroSumRunIsScoredAgainFromItsFolder) {
+  for (const std::string method :
+       {"saldg --set saldg.feedback_steps=50", "td3 --set reinforcement.random_moves=64"}) {
+    const std::string name = method.substr(0, method.find(' '));
+    run(
+        fmt::format("saldg_train --config guarding_a_line --sample 3 --set training.steps=20 --set "
+                    "evaluation.starts=5 --out {} --method {}",
+                    name, method));
+    EXPECT_TRUE(run("emp_eval " + name).has_verdict());
+    for (const char* key : {"payoff", "feedback"})
+      EXPECT_EQ(metrics(name + "/eval").at(key), metrics(name).at(key)) << name;
+  }
 }
 
 }  // namespace

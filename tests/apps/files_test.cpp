@@ -3,11 +3,11 @@
 #include <ATen/TensorOperators.h>
 
 #include "apps/apps.hpp"
+#include "commands/output_folder.hpp"
+#include "deploy/export.hpp"
 #include "emp/core/tensor_file.hpp"
-#include "emp/deploy/export.hpp"
 #include "emp/deploy/trained_model.hpp"
-#include "emp/games/fingerprint.hpp"
-#include "emp/run/output_folder.hpp"
+#include "games/fingerprint.hpp"
 
 namespace emp {
 namespace {

@@ -1,9 +1,9 @@
 #include <set>
 
 #include "apps/apps.hpp"
+#include "commands/output_folder.hpp"
 #include "emp/core/tensor_file.hpp"
-#include "emp/run/output_folder.hpp"
-#include "emp/run/starts_file.hpp"
+#include "io/starts_file.hpp"
 
 namespace emp {
 namespace {

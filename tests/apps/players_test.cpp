@@ -5,9 +5,9 @@
 #include <Eigen/Core>
 
 #include "apps/apps.hpp"
+#include "commands/commands.hpp"
 #include "emp/core/tensor_file.hpp"
-#include "emp/run/commands.hpp"
-#include "emp/run/starts_file.hpp"
+#include "io/starts_file.hpp"
 #include "support/brief_runs.hpp"
 
 namespace emp {

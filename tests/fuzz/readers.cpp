@@ -4,18 +4,16 @@
 #include <cstdlib>
 #include <fstream>
 
-#include <spdlog/spdlog.h>
-
-#include "emp/core/device.hpp"
+#include "commands/commands.hpp"
+#include "core/device.hpp"
+#include "core/files.hpp"
 #include "emp/core/errors.hpp"
-#include "emp/core/files.hpp"
-#include "emp/learners/checkpoint.hpp"
-#include "emp/run/commands.hpp"
-#include "emp/run/experiment.hpp"
-#include "emp/run/model_file.hpp"
-#include "emp/run/starts_file.hpp"
-#include "emp/run/zero_sum/experiment.hpp"
-#include "run/replay_file.hpp"
+#include "io/replay_file.hpp"
+#include "io/starts_file.hpp"
+#include "learners/checkpoint.hpp"
+#include "run/experiment.hpp"
+#include "run/model_file.hpp"
+#include "run/zero_sum/experiment.hpp"
 
 namespace emp {
 namespace {
@@ -72,7 +70,6 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(me
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::string reader = [] {
     emp::use_threads(1);
-    spdlog::set_level(spdlog::level::off);
     return std::getenv("EMP_FUZZ_READER");
   }();
   try {

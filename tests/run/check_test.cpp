@@ -1,6 +1,6 @@
-#include "emp/core/files.hpp"
-#include "emp/run/commands.hpp"
-#include "emp/run/experiment.hpp"
+#include "commands/commands.hpp"
+#include "core/files.hpp"
+#include "run/experiment.hpp"
 #include "support/brief_runs.hpp"
 
 namespace emp {
@@ -60,8 +60,8 @@ TEST(Units, FollowAGamesOwn) {
   };
   const Experiment plain = lengthened("[1, 1]");
   const Experiment costly = lengthened("[1000, 1000]");
-  EXPECT_DOUBLE_EQ(plain.emp.rollouts.plan.period, 1);
-  EXPECT_DOUBLE_EQ(costly.emp.losses.value, plain.emp.losses.value / 1000);
+  EXPECT_DOUBLE_EQ(plain.learning.emp.rollouts.plan.period, 1);
+  EXPECT_DOUBLE_EQ(costly.learning.emp.losses.value, plain.learning.emp.losses.value / 1000);
 }
 
 TEST(OwnLoss, JoinsTheTrainingWithItsOwnKeys) {

@@ -1,7 +1,7 @@
-#include "emp/core/device.hpp"
+#include "core/device.hpp"
 
-#include "emp/core/gpu.hpp"
-#include "emp/run/device_check.hpp"
+#include "core/gpu.hpp"
+#include "run/device_check.hpp"
 #include "support/support.hpp"
 
 namespace emp {

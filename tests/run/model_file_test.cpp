@@ -1,8 +1,8 @@
-#include "emp/run/model_file.hpp"
+#include "run/model_file.hpp"
 
-#include "emp/core/files.hpp"
+#include "core/files.hpp"
 #include "emp/core/tensor_file.hpp"
-#include "emp/learners/emp/networks.hpp"
+#include "learners/emp/networks.hpp"
 #include "support/support.hpp"
 
 namespace emp {

@@ -10,11 +10,10 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Thrown after SIGINT or SIGTERM, once the checkpoint is on disk.
-class Interrupted : public std::runtime_error {
+/// Thrown once `Hooks::is_cancelled` has returned true.
+class Cancelled : public std::runtime_error {
  public:
-  Interrupted(int number, const std::string& message) : runtime_error(message), signal(number) {}
-  int signal;
+  Cancelled() : runtime_error("cancelled") {}
 };
 
 }  // namespace emp

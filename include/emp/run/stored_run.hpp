@@ -2,21 +2,26 @@
 
 #include <filesystem>
 
-#include "emp/learners/emp/networks.hpp"
-#include "emp/run/experiment.hpp"
+#include "emp/sim/controller.hpp"
 
 namespace emp {
 
-/// A run folder, read back.
+class EmpPolicy;
+class Learner;
+struct Experiment;
+struct ModelTensors;
+
+/// What a training leaves, whether in memory or read back from its folder.
 struct StoredRun {
-  Experiment experiment;
-  std::optional<EmpNetworks> networks;  ///< A and B, which EMP and EHPINN have.
+  std::shared_ptr<const Experiment> experiment;
+  std::shared_ptr<const Game> game;
   std::shared_ptr<const Policy> policy;
+  std::shared_ptr<const ModelTensors> tensors;
   /// The game's keys that differ from those that the model was trained with.
   std::vector<std::string> changes;
 
-  /// Throws InputError for a method without them.
-  const EmpNetworks& epigraph_networks() const;
+  /// The policy with its networks A and B. Throws InputError for a method without them.
+  const EmpPolicy& epigraph_policy() const;
 
   /// Throws InputError if the folder's config no longer describes the model's game.
   static StoredRun load(const std::filesystem::path& folder, at::Device device = at::kCPU);
@@ -24,6 +29,8 @@ struct StoredRun {
   /// With a config that may differ. The caller must report `changes`.
   static StoredRun load(const std::filesystem::path& folder, const Experiment& experiment,
                         at::Device device);
+
+  static StoredRun of(const Experiment& experiment, const Learner& learner);
 };
 
 }  // namespace emp

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "commands/commands.hpp"
+#include "learners/training_log.hpp"
+#include "run/experiment.hpp"
+
+namespace emp {
+
+/// Evaluates the policy, adds the figures to `metrics`, and writes the folder's result files.
+CommandResult score(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
+                    const PlayConditions& conditions, const TrainingLog& log, Json metrics,
+                    const std::filesystem::path& folder);
+
+}  // namespace emp
