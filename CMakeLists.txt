@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(emp VERSION 0.3.0 LANGUAGES CXX)
+project(emp VERSION 0.4.0 LANGUAGES CXX)
 
 option(EMP_CUDA "Run on NVIDIA GPUs. Needs nvcc and a CUDA build of LibTorch" OFF)
 option(EMP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -24,6 +24,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/emp")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/emp/configs" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+configure_file(cmake/DeviceCode.cu.in share/emp/DeviceCode.cu.in COPYONLY)
 
 include(cmake/EmpCuda.cmake)
 # GoogleTest asks for this later, so a second configuration would add -pthread and rebuild everything.
@@ -38,6 +40,7 @@ find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_path(EMP_BOOST_HEADERS boost/math/distributions/binomial.hpp REQUIRED)
 
 # plotly's Python package holds the script that draws the reports.
 file(GLOB plotly_folders "$ENV{EMP_PLOTLY_PREFIX}/lib/python3*/site-packages/plotly/package_data")

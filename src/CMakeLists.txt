@@ -12,7 +12,7 @@ list(REMOVE_ITEM sources ${cases} ${cuda_gpu})
 
 # The code around the numerics spends its time in other libraries, so it is optimised less.
 set(shell_sources ${sources})
-list(FILTER shell_sources INCLUDE REGEX "/src/(config|eval|report|run)/")
+list(FILTER shell_sources INCLUDE REGEX "/src/(api|config|eval|io|run)/")
 list(REMOVE_ITEM sources ${shell_sources})
 add_library(emp_shell OBJECT ${shell_sources})
 target_compile_options(emp_shell PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -24,13 +24,14 @@ emp_add_device_code(emp ${kernels})
 file(GLOB vectorised nets/fused_cpu.cpp solvers/level_set/transport.cpp)
 foreach(target emp emp_shell)
   target_include_directories(${target} PRIVATE .)
+  target_include_directories(${target} SYSTEM PRIVATE "${EMP_BOOST_HEADERS}")
   # fmt stands before LibTorch, whose wheels bundle another version of its headers.
   # The threads are OpenMP's, and so the same as LibTorch's.
   target_link_libraries(${target}
-    PUBLIC emp::headers fmt::fmt spdlog::spdlog torch Eigen3::Eigen nlohmann_json::nlohmann_json
-    PRIVATE OpenMP::OpenMP_CXX hwy::hwy indicators::indicators yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
+    PUBLIC emp::headers fmt::fmt  torch nlohmann_json::nlohmann_json
+    PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX hwy::hwy yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
   # Without this, one header of LibTorch's includes all 1,300 of its operators.
-  target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:AT_PER_OPERATOR_HEADERS>)
+  target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:AT_PER_OPERATOR_HEADERS> PRIVATE BOOST_MATH_STANDALONE)
   emp_compile_options(${target})
   emp_compile_by_folder(${target} APART ${kernels} ${vectorised})
 endforeach()
@@ -48,10 +49,26 @@ foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   target_link_options(emp INTERFACE "LINKER:-rpath-link,${prefix}/lib")
 endforeach()
 
+# What `game.source` compiles with.
+set(folders ${TORCH_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS})
+set(nvcc "")
+if(EMP_CUDA)
+  separate_arguments(nvcc UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+  list(PREPEND nvcc "${CMAKE_CUDA_COMPILER}")
+  list(APPEND nvcc ${EMP_NVCC_FLAGS})
+endif()
+foreach(list folders nvcc)
+  list(TRANSFORM ${list} REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE quoted)
+  list(JOIN quoted ", " quoted_${list})
+endforeach()
+configure_file(games/source/toolchain.hpp.in generated/games/source/toolchain.hpp @ONLY)
+target_include_directories(emp PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
 # What an exported controller needs, in the order of its includes.
-set(runtime core/portable core/vec core/dual core/views config/range games/definition games/model
-    games/optimal_control games/queries nets/shape learners/scaling deploy/status deploy/standalone)
+set(runtime core/portable core/vec core/dual core/views config/range games/definition games/table games/model
+    games/optimal_control games/queries deploy/status)
 list(TRANSFORM runtime PREPEND "../include/emp/")
+list(APPEND runtime nets/shape learners/scaling deploy/standalone)
 list(TRANSFORM runtime APPEND ".hpp")
 emp_embed_sources(emp runtime ${runtime})
 

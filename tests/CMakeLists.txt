@@ -5,7 +5,7 @@ file(GLOB games CONFIGURE_DEPENDS support/*_games.cpp)
 emp_add_games(emp_test_games ${games})
 
 add_library(emp_test_kernels SHARED stand_in/designator_kernels.cpp)
-target_include_directories(emp_test_kernels PRIVATE .)
+target_include_directories(emp_test_kernels PRIVATE . "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(emp_test_kernels PRIVATE emp::headers)
 emp_add_device_code(emp_test_kernels stand_in/designator_kernels.cpp)
 emp_compile_options(emp_test_kernels)
@@ -14,7 +14,7 @@ emp_compile_options(emp_test_kernels)
 add_library(emp_test_settings INTERFACE)
 target_include_directories(emp_test_settings INTERFACE . "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(emp_test_settings INTERFACE
-  emp_games emp_test_games emp_test_kernels emp::emp hwy::hwy GTest::gtest)
+  emp_games emp_test_games emp_test_kernels emp_cli hwy::hwy GTest::gtest)
 target_compile_definitions(emp_test_settings INTERFACE
   EMP_COMPILER="${CMAKE_CXX_COMPILER}" EMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -26,7 +26,7 @@ add_library(emp_test_support OBJECT ${support} stand_in/gpu_test.cpp)
 add_library(emp_stand_in SHARED
   stand_in/blocks.cpp stand_in/memory.cpp stand_in/operators.cpp stand_in/stand_in.cpp stand_in/stream.cpp)
 target_include_directories(emp_stand_in PRIVATE . "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(emp_stand_in PRIVATE emp::emp)
+target_link_libraries(emp_stand_in PRIVATE emp::emp Eigen3::Eigen)
 target_compile_definitions(emp_stand_in PRIVATE EMP_HAS_DEVICE_CODE=$<IF:$<BOOL:${EMP_CUDA}>,true,false>)
 target_compile_options(emp_stand_in PRIVATE -O2)
 emp_compile_options(emp_stand_in)

@@ -3,3 +3,6 @@ project(crosswalk LANGUAGES CXX)
 
 find_package(emp REQUIRED)
 emp_add_apps(GAMES crosswalk.cpp LOSSES safety_floor.cpp)
+
+add_executable(study ../library/study.cpp)
+target_link_libraries(study PRIVATE emp::emp emp::games)

@@ -1,6 +1,4 @@
-#include <ATen/TensorOperators.h>
-
-#include "emp/learners/register_loss.hpp"
+#include "emp/loss.hpp"
 
 namespace emp {
 namespace {

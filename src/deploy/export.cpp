@@ -1,4 +1,4 @@
-#include "emp/deploy/export.hpp"
+#include "deploy/export.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,10 +10,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/text.hpp"
 #include "deploy/namespace_name.hpp"
+#include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/core/sources.hpp"
-#include "emp/core/text.hpp"
+#include "learners/emp/networks.hpp"
 
 namespace emp {
 namespace {
@@ -91,13 +93,14 @@ std::string_view source_of(const GameInfo& info) {
 }
 
 /// Without the lines that refer to other files of the library.
-std::string flatten(std::string_view source, const GameInfo& info) {
+std::string flatten(std::string_view source, const GameInfo& info, bool is_runtime) {
   std::string result;
   std::istringstream lines{std::string(source)};
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("#pragma once") || line.starts_with("#include \"emp/") ||
         line.starts_with("#include <emp/"))
       continue;
+    if (line.starts_with("#include \"") && is_runtime) continue;
     if (line.starts_with("#include \""))
       throw InputError(
           fmt::format("only a game in one file can be exported, and '{}' has {}", info.name, line));
@@ -158,21 +161,21 @@ std::vector<double> gap_scales(const GameInfo& info, const Config& game) {
 }  // namespace
 
 std::string export_header(const StoredRun& run, const std::string& name) {
-  const GameInfo& info = run.experiment.game->info();
+  const GameInfo& info = run.game->info();
   const std::string type = std::regex_replace(c10::demangle(info.type_name),
                                               std::regex("\\(anonymous namespace\\)::"), "");
   check_namespace_name(name, type);
   const Config game = Config::parse(info.settings, "game");
-  const MlpShape& shape = run.epigraph_networks().cost.networks().front().shape();
+  const MlpShape& shape = run.epigraph_policy().networks().cost.networks().front().shape();
   const Box domain = info.wrapped_domain();
 
   std::string code;
   for (const std::string_view source : embedded_sources(SourceGroup::runtime))
-    code += flatten(source, info);
-  code += flatten(source_of(info), info);
+    code += flatten(source, info, /*is_runtime=*/true);
+  code += flatten(source_of(info), info, /*is_runtime=*/false);
   std::string arrays;
-  const std::string cost = branch("cost", run.epigraph_networks().cost, arrays);
-  const std::string safety = branch("safety", run.epigraph_networks().safety, arrays);
+  const std::string cost = branch("cost", run.epigraph_policy().networks().cost, arrays);
+  const std::string safety = branch("safety", run.epigraph_policy().networks().safety, arrays);
   using fmt::arg;
   code += fmt::format(
       interface, arg("name", name), arg("inputs", shape.inputs), arg("width", shape.width),
@@ -183,8 +186,9 @@ std::string export_header(const StoredRun& run, const std::string& name) {
       arg("horizon", info.horizon), arg("lowest", list(info.controls.lower)),
       arg("highest", list(info.controls.upper)), arg("scales", list(gap_scales(info, game))),
       arg("lower", list(domain.lower)), arg("upper", list(domain.upper)), arg("cost", cost),
-      arg("safety", safety), arg("safety_threshold", run.experiment.emp.control.safety_threshold),
-      arg("safety_branch", run.experiment.emp.control.safety_branch));
+      arg("safety", safety),
+      arg("safety_threshold", run.epigraph_policy().settings().safety_threshold),
+      arg("safety_branch", run.epigraph_policy().settings().safety_branch));
 
   std::vector<std::string> controls;
   for (int player = 0; player < info.players; ++player) {

@@ -5,7 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "core/files.hpp"
 #include "emp/core/errors.hpp"
+#include "learners/emp/networks.hpp"
+#include "run/experiment.hpp"
+#include "run/model_file.hpp"
 
 namespace emp {
 namespace {
@@ -21,19 +25,31 @@ std::span<const double> numbers_of(const Tensor& doubles) {
 TrainedModel::TrainedModel(const std::filesystem::path& run, at::Device device)
     : TrainedModel(StoredRun::load(run, device)) {}
 
-TrainedModel::TrainedModel(const StoredRun& run)
-    : game_(run.experiment.game),
-      policy_(game_, run.epigraph_networks(), run.experiment.emp.control),
-      domain_(game_->info().wrapped_domain()),
+TrainedModel::TrainedModel(StoredRun run)
+    : run_(std::move(run)),
+      domain_(game().info().wrapped_domain()),
       floats_(to_tensor({}, 0).to(at::kFloat)) {}
 
+LookaheadController TrainedModel::controller(std::optional<int> seat) const {
+  const EvaluationSettings& settings = run_.experiment->evaluation;
+  return {game(), policy(), settings.grid(game().info()), settings.lookahead, seat};
+}
+
+void TrainedModel::save(const std::filesystem::path& folder) const {
+  if (exists(folder) && !is_empty(folder))
+    throw InputError(folder.string() + " is not empty, and results are never overwritten");
+  create_directories(folder);
+  write_file(folder / "config.yaml", run_.experiment->yaml);
+  save_model(folder / "model.pt", game().info(), *run_.tensors);
+}
+
 int TrainedModel::num_controls(int player) const {
-  return game_->info().num_controls(seat_of(game_->info(), player));
+  return game().info().num_controls(seat_of(game().info(), player));
 }
 
 void TrainedModel::answer(int player, std::span<const double> times, std::span<const double> states,
                           const Targets& targets) const {
-  const GameInfo& info = game_->info();
+  const GameInfo& info = game().info();
   const int size = info.num_states();
   const int64_t count = std::ssize(times);
   if (std::ssize(states) != count * size)
@@ -44,7 +60,7 @@ void TrainedModel::answer(int player, std::span<const double> times, std::span<c
     return static_cast<float>(std::min(time, info.horizon));
   });
   std::ranges::copy(states, at.values.data_ptr<float>());
-  const EmpPolicy::Details details = policy_.details(at);
+  const EmpPolicy::Details details = run_.epigraph_policy().details(at);
 
   const int seat = seat_of(info, player);
   const int own = num_controls(player);

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "emp/run/experiment.hpp"
+#include "run/experiment.hpp"
 #include "support/logged.hpp"
 #include "support/support.hpp"
 
@@ -82,9 +82,11 @@ TEST(Config, ALineThatWouldLoseToAMethodsProfileIsRefusedWithBothLines) {
                         "my.yaml:7 sets 'methods.emp.profiles.fast.training.steps'"}));
   EXPECT_TRUE(mentions(refusal("profiles: {fast: {training: {steps: 500}}}\n" + tuned),
                        {"my.yaml:7", "my.yaml:8"}));
-  EXPECT_EQ(parse(tuned + "training: {steps: 20000}\n").emp.training.schedule.steps, 20'000);
-  EXPECT_EQ(parse(tuned + "training: {steps: 500}\nprofile: paper").emp.training.schedule.steps,
-            500);
+  EXPECT_EQ(parse(tuned + "training: {steps: 20000}\n").learning.emp.training.schedule.steps,
+            20'000);
+  EXPECT_EQ(
+      parse(tuned + "training: {steps: 500}\nprofile: paper").learning.emp.training.schedule.steps,
+      500);
   EXPECT_TRUE(mentions(warnings_of([] { parse("seed: 1\nprofiles: {fast: {seed: 2}}"); }),
                        {"my.yaml:7: 'seed' has no effect", "my.yaml:8"}));
 }
@@ -127,13 +129,14 @@ TEST(Config, BadValuesAreRefused) {
 
 TEST(Config, NumbersAreReadAsPeopleTypeThem) {
   for (const std::string steps : {"20000", "2e4", "20_000", "+20000.0", "'20000'"}) {
-    EXPECT_EQ(parse("training: {steps: " + steps + "}").emp.training.schedule.steps, 20'000)
+    EXPECT_EQ(parse("training: {steps: " + steps + "}").learning.emp.training.schedule.steps,
+              20'000)
         << steps;
   }
 }
 
 TEST(Config, ADecimalCommaIsReadUnlessItIsAmbiguous) {
-  EXPECT_EQ(parse("training:\n  curriculum: 0,125\n").emp.training.curriculum, 0.125);
+  EXPECT_EQ(parse("training:\n  curriculum: 0,125\n").learning.emp.training.curriculum, 0.125);
   EXPECT_TRUE(
       mentions(refusal("training:\n  steps: 20,000\n"), {"my.yaml:8", "decimals or thousands"}));
   EXPECT_TRUE(mentions(refusal("training: {curriculum: 0,5}\n"), {"my.yaml:7", "with a point"}));
@@ -157,10 +160,10 @@ TEST(Config, AMethodsSectionAppliesToThatMethodAlone) {
 
 TEST(Config, TheCommandLineBeatsTheProfileWhichBeatsTheFile) {
   Config config = test_config("case1", {"profile=paper"});
-  EXPECT_EQ(Experiment::from(config).emp.training.schedule.steps, 300'000);
-  EXPECT_EQ(Experiment::from(config).emp.losses.value, 0.65);
+  EXPECT_EQ(Experiment::from(config).learning.emp.training.schedule.steps, 300'000);
+  EXPECT_EQ(Experiment::from(config).learning.emp.losses.value, 0.65);
   config.set("losses.value=7");
-  EXPECT_EQ(Experiment::from(config).emp.losses.value, 7);
+  EXPECT_EQ(Experiment::from(config).learning.emp.losses.value, 7);
   EXPECT_EQ(parse("seed: 1\nprofiles: {fast: {seed: 2}}").seed, 2);
 }
 

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "emp/core/files.hpp"
+#include "commands/commands.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
 #include "emp/core/json.hpp"
-#include "emp/core/text.hpp"
-#include "emp/run/commands.hpp"
 #include "support/brief_runs.hpp"
 
 namespace emp {

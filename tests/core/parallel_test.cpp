@@ -9,8 +9,8 @@
 #include <ATen/Parallel.h>
 #include <gtest/gtest.h>
 
+#include "core/device.hpp"
 #include "core/serial_torch.hpp"
-#include "emp/core/device.hpp"
 
 namespace emp {
 namespace {

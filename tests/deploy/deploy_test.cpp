@@ -6,10 +6,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "emp/core/files.hpp"
-#include "emp/deploy/export.hpp"
+#include "core/files.hpp"
+#include "deploy/export.hpp"
 #include "emp/deploy/trained_model.hpp"
-#include "emp/run/starts_file.hpp"
+#include "io/starts_file.hpp"
+#include "learners/emp/networks.hpp"
+#include "run/experiment.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -18,11 +20,13 @@ namespace {
 /// Random networks whose A takes both signs.
 StoredRun random_run(const std::string& name, const Overrides& overrides = {}) {
   const Experiment experiment = Experiment::from(test_config(name, overrides));
-  const EmpNetworks networks = EmpNetworks::make(experiment.game, experiment.emp.network,
+  const EmpNetworks networks = EmpNetworks::make(experiment.game, experiment.learning.emp.network,
                                                  RandomStream(Purpose::weights), at::kFloat);
   for (const Mlp& network : networks.all())
     network.parameters().detach().add_(0.02 * random_tensor(network.parameters().sizes()));
-  return {experiment, networks};
+  return {.game = experiment.game,
+          .policy = std::make_shared<EmpPolicy>(experiment.game, networks,
+                                                experiment.learning.emp.control)};
 }
 
 TEST(TrainedModel, AnswersLikeThePolicyForOneStateOrMany) {
@@ -83,8 +87,8 @@ int main() {{
 
 void expect_export_to_match(const std::string& name, const Overrides& overrides) {
   const StoredRun run = random_run(name, overrides);
-  const int players = run.experiment.game->info().players;
-  States at = random_states(run.experiment.game->info(), 40);
+  const int players = run.game->info().players;
+  States at = random_states(run.game->info(), 40);
   at = {at.times * 1.1,
         at.values * 1.05};  // Some are past the horizon, and some outside the domain.
   at.values[0].fill_(1);    // A tie, in a symmetric game.
@@ -130,6 +134,10 @@ TEST(Export, AnUnequalGameOnBothBranchesCompilesAloneAndMatches) {
 }
 
 TEST(Export, ThreeIdenticalPlayersCompileAloneAndMatch) { expect_export_to_match("queue", {}); }
+
+TEST(Export, AGameWithATableAndFeaturesCompilesAloneAndMatches) {
+  expect_export_to_match("hills", {});
+}
 
 TEST(Export, SaysWhichControllerItHoldsAndRefusesABadName) {
   const StoredRun run = random_run("case1");

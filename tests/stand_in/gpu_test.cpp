@@ -1,14 +1,14 @@
 // What any GPU must do. emp_tests runs these on a real one if there is one, and emp_stand_in_tests
 // on the stand-in.
 
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 
 #include <torch/csrc/autograd/autograd.h>
 
-#include "emp/learners/emp/learner.hpp"
-#include "emp/run/device_check.hpp"
-#include "emp/run/device_choice.hpp"
-#include "emp/run/model_file.hpp"
+#include "learners/emp/learner.hpp"
+#include "run/device_check.hpp"
+#include "run/device_choice.hpp"
+#include "run/model_file.hpp"
 #include "stand_in/designator_kernels.hpp"
 #include "support/brief_runs.hpp"
 
@@ -37,7 +37,7 @@ struct Outcome {
 
 Outcome train(const Experiment& experiment, at::Device device) {
   Checkpoint checkpoint;
-  EmpLearner learner({experiment.game, checkpoint, 0, device}, experiment.emp);
+  EmpLearner learner({experiment.game, checkpoint, 0, device}, experiment.learning.emp);
   learner.train();
   return {checkpoint.log, learner.networks()};
 }
@@ -171,7 +171,7 @@ TEST_F(OnGpu, AModelFromEitherDeviceLoadsOnTheOther) {
   for (const auto& [from, to] :
        {std::pair<at::Device, at::Device>{device, at::kCPU}, {at::kCPU, device}}) {
     const EmpNetworks trained = train(experiment, from).networks;
-    const EmpNetworks loaded = EmpNetworks::make(experiment.game, experiment.emp.network,
+    const EmpNetworks loaded = EmpNetworks::make(experiment.game, experiment.learning.emp.network,
                                                  RandomStream(Purpose::weights, 1), floats_on(to));
     save_model(path, experiment.game->info(), trained.tensors());
     load_model(path, loaded.tensors());

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "emp/core/gpu.hpp"
+#include "core/gpu.hpp"
 #include "stand_in/blocks.hpp"
 #include "stand_in/stream.hpp"
 

@@ -9,14 +9,14 @@
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros.h>
 
-#include "emp/core/device.hpp"
-#include "emp/core/files.hpp"
-#include "emp/core/gpu.hpp"
+#include "commands/commands.hpp"
+#include "core/device.hpp"
+#include "core/files.hpp"
+#include "core/gpu.hpp"
 #include "emp/core/json.hpp"
-#include "emp/learners/sampling.hpp"
-#include "emp/run/commands.hpp"
-#include "emp/run/device_check.hpp"
-#include "emp/run/device_choice.hpp"
+#include "learners/sampling.hpp"
+#include "run/device_check.hpp"
+#include "run/device_choice.hpp"
 #include "support/brief_runs.hpp"
 #include "support/logged.hpp"
 
@@ -220,7 +220,7 @@ TEST_F(Choice, AGpuThatReplaysWronglyIsRefusedUnlessReplayIsOff) {
     stand_in::drop_from_replays({fault});
     expect_refusal({"the change in the weights", "training.cuda_graphs=false"});
   }
-  experiment.emp.training.loop.cuda_graphs = false;
+  experiment.learning.emp.training.loop.cuda_graphs = false;
   EXPECT_EQ(training_device("auto", experiment), device);
 }
 
@@ -239,10 +239,11 @@ TEST_F(Choice, AGpuThatIsListedButRunsNothingIsRefused) {
 }
 
 TEST_F(Choice, ALossThatReadsOnTheHostKeepsTheRunOnTheCpu) {
-  experiment.emp.own_losses.push_back({"nosy", 1, [](const Game& /*game*/, const Batch& batch) {
-                                         const Tensor values = batch["rollout.cost"].abs();
-                                         return values / values.max().item<float>();
-                                       }});
+  experiment.learning.emp.own_losses.push_back(
+      {"nosy", 1, [](const Game& /*game*/, const Batch& batch) {
+         const Tensor values = batch["rollout.cost"].abs();
+         return values / values.max().item<float>();
+       }});
   expect_refusal({"stage 'pinn'", "training.cuda_graphs=false"});
 }
 

@@ -5,8 +5,8 @@
 
 #include <ATen/TensorOperators.h>
 
-#include "emp/run/experiment.hpp"
-#include "emp/run/zero_sum/experiment.hpp"
+#include "run/experiment.hpp"
+#include "run/zero_sum/experiment.hpp"
 
 namespace emp {
 
@@ -17,8 +17,11 @@ Config brief_config(const std::string& method, const Overrides& overrides) {
       "saldg={controls: learned, refits: 1, refit_steps: 3, adam_steps: 3, feedback_steps: 3, "
       "attempts: 2, tolerance: 1e9}";
   const std::map<std::string, Overrides> settings{
+      {"emp_anchored",
+       {"training.validation_starts=8", "rollouts={trajectories: 8, every: 3, states: 16}",
+        "anchors={starts: 4, steps: 5}"}},
       {"emp",
-       {"training={pretraining_steps: 2, validation_starts: 8}",
+       {"recipe=self_supervised", "training={pretraining_steps: 2, validation_starts: 8}",
         "rollouts={trajectories: 4, every: 3, states: 16}",
         "refinement={cycles: 2, correction_steps: 3, steps: 4, trajectories: 4, every: 3, states: "
         "16}"}},
@@ -55,7 +58,7 @@ NamedTensors train(const Config& config, Checkpoint& checkpoint, at::Device devi
     const auto experiment = zero_sum::Experiment::from(config);
     const Tensor starts = embed(experiment.game->info(), experiment.starts());
     zero_sum::Learned learned =
-        experiment.learn({*experiment.game, starts, true, 0, device}, checkpoint);
+        experiment.learning.learn({*experiment.game, starts, true, 0, device}, checkpoint);
     for (const auto& [name, tensor] : to_tensors(learned.paths)) {
       if (name.ends_with("points")) learned.weights[name] = tensor;
     }

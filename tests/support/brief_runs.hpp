@@ -3,15 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "emp/learners/checkpoint.hpp"
+#include "learners/checkpoint.hpp"
 #include "support/support.hpp"
 
 namespace emp {
 
 /// Every method, and every distinct path through one.
 inline auto all_methods() {
-  return testing::Values("emp", "epiml", "ehpinn", "eppo", "maddpg", "saldg", "saldg_paper", "ddpg",
-                         "td3");
+  return testing::Values("emp", "emp_anchored", "epiml", "ehpinn", "eppo", "maddpg", "saldg",
+                         "saldg_paper", "ddpg", "td3");
 }
 
 inline at::TensorOptions floats_on(at::Device device) {

@@ -78,8 +78,8 @@ Experiment test_experiment(const std::string& name, const Overrides& overrides) 
 Learned solve(const Experiment& experiment) {
   Checkpoint none;
   const Tensor starts = embed(experiment.game->info(), experiment.starts());
-  return experiment.learn({*experiment.game, starts, false, static_cast<uint64_t>(experiment.seed)},
-                          none);
+  return experiment.learning.learn(
+      {*experiment.game, starts, false, static_cast<uint64_t>(experiment.seed)}, none);
 }
 
 }  // namespace emp::zero_sum

@@ -2,7 +2,7 @@
 
 /// The zero-sum games' equilibria as formulas. They share no code with the games or the solvers.
 
-#include "emp/run/zero_sum/experiment.hpp"
+#include "run/zero_sum/experiment.hpp"
 #include "support/support.hpp"
 
 namespace emp::zero_sum {

@@ -1,26 +1,21 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <sstream>
 #include <string>
 
-#include <c10/util/ScopeExit.h>
-#include <spdlog/sinks/ostream_sink.h>
-#include <spdlog/spdlog.h>
+#include "core/progress.hpp"
 
 namespace emp {
 
-/// The warnings that `action` logs.
+/// The warnings that `action` gives, a line each.
 inline std::string warnings_of(const std::function<void()>& action) {
-  std::ostringstream text;
-  const auto restore = c10::make_scope_exit(
-      [usual = spdlog::default_logger()] { spdlog::set_default_logger(usual); });
-  spdlog::set_default_logger(std::make_shared<spdlog::logger>(
-      "test", std::make_shared<spdlog::sinks::ostream_sink_mt>(text)));
-  spdlog::default_logger()->set_level(spdlog::level::warn);
+  std::string text;
+  const Hooks hooks{.message = [&](Hooks::Level level, std::string_view message) {
+    if (level == Hooks::Level::warning) text += std::string(message) + "\n";
+  }};
+  const ScopedHooks listening(hooks);
   action();
-  return text.str();
+  return text;
 }
 
 }  // namespace emp

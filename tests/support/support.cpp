@@ -5,9 +5,8 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/stack.h>
-#include <spdlog/spdlog.h>
 
-#include "emp/core/device.hpp"
+#include "core/device.hpp"
 
 namespace emp {
 
@@ -60,6 +59,15 @@ game:
   start: {x: 1.5, y: 0}
   starts: {x: [0.5, 2], y: [-1, 1]}
   domain: {x: [0, 2], y: [-1, 3]}
+)"},
+                                                   {"hills", R"(
+game:
+  name: hills
+  horizon: 1
+  height: {at: [-1, 0, 0.5, 1], values: [0, 1, 1, 3]}
+  controls: {u: [-50, 50]}
+  starts: {x: [-1, 1]}
+  domain: {x: [-2, 2]}
 )"},
                                                    {"flawed", R"(
 game: {name: flawed, horizon: 1, controls: {u: [-1, 1]}, starts: {x: [0, 1]}, domain: {x: [-2, 2]}}
@@ -135,7 +143,6 @@ const std::filesystem::path& scratch_folder() {
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  spdlog::set_level(spdlog::level::warn);
   emp::use_threads(1);  // CTest runs several tests at once.
   setenv("EMP_CACHE_DIR", (emp::scratch_folder() / "cache").c_str(), 1);
   const int status = RUN_ALL_TESTS();

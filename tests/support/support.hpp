@@ -10,7 +10,7 @@
 #include "emp/config/config.hpp"
 #include "emp/core/errors.hpp"
 #include "emp/games/batched.hpp"
-#include "emp/nets/mlp.hpp"
+#include "nets/mlp.hpp"
 
 namespace emp {
 

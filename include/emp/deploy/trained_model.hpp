@@ -1,18 +1,10 @@
 #pragma once
 
-/// A run's networks, for a control loop or an analysis.
-///
-///     const emp::TrainedModel model("runs/case1-emp-fast-seed0");
-///     const emp::Answer answer = model.query(/*player=*/0, /*time=*/0.0, state);
-///     if (answer.status == emp::QueryStatus::ok) apply(answer.controls);
-///
-/// The controls are the network's alone. For the look-ahead, give `policy()` to a
-/// LookaheadController. Queries may come from several threads at once.
-
 #include <span>
 
 #include "emp/deploy/status.hpp"
 #include "emp/run/stored_run.hpp"
+#include "emp/sim/lookahead.hpp"
 
 namespace emp {
 
@@ -33,17 +25,28 @@ struct Answers {
   Tensor controls;   ///< [N, the player's controls]
 };
 
+/// Queries may come from several threads at once.
 class TrainedModel {
  public:
   explicit TrainedModel(const std::filesystem::path& run, at::Device device = at::kCPU);
-  explicit TrainedModel(const StoredRun& run);
+  explicit TrainedModel(StoredRun run);
 
-  /// Players count from 0. Throws InputError for a state of the wrong size.
+  /// Players count from 0. Throws InputError for a state of the wrong size, and for a method other
+  /// than EMP and EHPINN.
   Answer query(int player, double time, std::span<const double> state) const;
   Answers query(int player, const States& at) const;
 
-  const Game& game() const { return *game_; }
-  const Policy& policy() const { return policy_; }
+  /// The default controller, with the run's own settings. It refers to this model. `seat` is your
+  /// player, if the others do not run it too.
+  LookaheadController controller(std::optional<int> seat = {}) const;
+
+  /// Writes `config.yaml` and `model.pt`, which the apps take as a run. Throws InputError unless
+  /// the folder is new or empty.
+  void save(const std::filesystem::path& folder) const;
+
+  const Game& game() const { return *run_.game; }
+  const Policy& policy() const { return *run_.policy; }
+  const StoredRun& run() const { return run_; }
 
  private:
   /// Where the answers to a batch go.
@@ -58,8 +61,7 @@ class TrainedModel {
               const Targets& targets) const;
   int num_controls(int player) const;
 
-  std::shared_ptr<const Game> game_;
-  EmpPolicy policy_;
+  StoredRun run_;
   Box domain_;
   Tensor floats_;  ///< Empty. Its type and device are those of a query's inputs.
 };

@@ -11,8 +11,8 @@
 #include "emp/config/range.hpp"
 #include "emp/deploy/status.hpp"
 #include "emp/games/optimal_control.hpp"
-#include "emp/learners/scaling.hpp"
-#include "emp/nets/shape.hpp"
+#include "learners/scaling.hpp"
+#include "nets/shape.hpp"
 
 namespace emp::standalone {
 
@@ -76,7 +76,22 @@ struct SettingsReader {
 
   template <class Number>
   void operator()(std::string_view key, Number& value, Range /*range*/ = {}) const {
-    value = static_cast<Number>(std::ranges::find(settings, key, &Setting::key)->value);
+    if constexpr (std::is_arithmetic_v<Number>) {
+      value = static_cast<Number>(std::ranges::find(settings, key, &Setting::key)->value);
+    } else {
+      read_column(key, Number::first_key, value.first);
+      value.size = read_column(key, Number::second_key, value.second);
+    }
+  }
+  /// Of a Table or a Path. Returns its length.
+  int read_column(std::string_view key, std::string_view column, double* target) const {
+    int size = 0;
+    for (const auto& [name, number] : settings) {
+      if (name.starts_with(key) && name.size() == key.size() + 1 + column.size() &&
+          name[key.size()] == '.' && name.ends_with(column))
+        target[size++] = number;
+    }
+    return size;
   }
   template <int N>
   void operator()(std::string_view key, Vec<double, N>& values, Range /*range*/ = {}) const {
@@ -163,6 +178,9 @@ struct Controller {
       std::copy_n(g.d.items, num_states<G>, result.begin() + jet::gradient);
     }
     const bool is_shared = branch.parameters[1] == nullptr;
+    std::array<float, 1 + num_features<G> * (1 + num_states<G>)> own_features{};
+    if constexpr (num_features<G> > 0)
+      write_features(model.game, player, state, own_features.data());
     const Scaling<float> scaling{
         .players = num_players<G>,
         .points = 1,
@@ -171,7 +189,9 @@ struct Controller {
         .features = {branch.features, Shape.inputs * feature::columns, feature::columns},
         .scale = branch.scale,
         .scale_rate = branch.meets_terminal_cost ? static_cast<float>(-branch.scale / horizon) : 0,
-        .shared_states = is_shared && num_players<G> > 1 ? num_states<G> / num_players<G> : 0};
+        .shared_states = is_shared && num_players<G> > 1 ? num_states<G> / num_players<G> : 0,
+        .states = num_states<G>,
+        .own_features = {own_features.data()}};
     std::array<float, Shape.inputs> inputs{};
     std::array<float, 1 + Shape.inputs> outputs{};
     ScalingRow<float, ScalingPass::encode>{scaling, {}, {inputs.data()}}(player);
