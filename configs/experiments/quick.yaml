@@ -3,6 +3,7 @@ emp:
   training: &training {steps: 20, pretraining_steps: 0, validation_starts: 4}
   residual: &residual {states: 32, boundary_states: 8}
   rollouts: {trajectories: 8}
+  anchors: {steps: 4}
   refinement: {cycles: 1, steps: 4, correction_steps: 4, trajectories: 4}
   evaluation: &evaluation {starts: 2, control_period: 0.1, lookahead: {durations: 1, escapes: 1}}
 ehpinn:

@@ -1,5 +1,6 @@
 game:
   name: strait
+  source: strait.cpp
   horizon: 600
   controls: {turn: [-0.01, 0.01]}
   starts: {x_1: [-1.7, -1.3], y_1: [-0.2, 0.2], course_1: [-0.1, 0.1],

@@ -1,4 +1,4 @@
-#include "emp/games/register.hpp"
+#include "emp/game.hpp"
 
 namespace emp {
 namespace {
