@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(emp VERSION 0.4.0 LANGUAGES CXX)
+project(emp VERSION 0.3.0 LANGUAGES CXX)
 
 option(EMP_CUDA "Run on NVIDIA GPUs. Needs nvcc and a CUDA build of LibTorch" OFF)
 option(EMP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
