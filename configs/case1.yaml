@@ -14,7 +14,6 @@ levelset:
 
 methods:
   emp:
-    recipe: self_supervised
     profiles:
       fast:
         training: {steps: 20000, first_penalty: 1}

@@ -12,7 +12,6 @@ network:
 
 methods:
   emp:
-    recipe: self_supervised
     profiles:
       fast:
         training: {steps: 11000, learning_rate: 2e-3, first_penalty: 0.01}

@@ -15,7 +15,6 @@ network:
 
 methods:
   emp:
-    recipe: self_supervised
     profiles:
       fast:
         training: {learning_rate: 2e-3, first_penalty: 0.01}

@@ -111,6 +111,8 @@ Binder::Binder(const Config& config) : state_(std::make_shared<State>()) {
   state_->config = config;
 }
 
+const Config& Binder::config() const { return state_->config; }
+
 Binder Binder::section(std::string_view name) const {
   Binder child = *this;
   child.prefix_ = fmt::format("{}{}.", prefix_, name);

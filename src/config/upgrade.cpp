@@ -5,9 +5,9 @@
 namespace emp {
 
 void Config::upgrade() {
-  // Only a resolved config spells out all of these, and since 0.4 it has its units too.
-  const bool is_old_run = find("seed") != nullptr && find("bvp.seed_periods") != nullptr &&
-                          find("evaluation.control_period") != nullptr &&
+  // Only a resolved config spells out all of these, and since 0.3.0 it has its units too.
+  const bool is_old_run = find("seed") != nullptr && find("bvp.seed_steps") != nullptr &&
+                          find("evaluation.attempts_per_start") != nullptr &&
                           find("units.time") == nullptr;
   if (is_old_run) {
     entries_.try_emplace("units.from_equilibria", Entry{.items = {"false"}, .origin = source_});

@@ -94,14 +94,13 @@ std::vector<Variant> variants_of(const Config& config, const std::vector<std::st
     profiles.insert(profiles.begin(), chosen.profile);
     for (const std::string& profile : profiles) {
       RunChoices choices{.method = method, .profile = profile};
-      const Config applied = for_method.with_choice("profiles", profile);
-      const Binder bind(applied);
+      const Binder bind(for_method.with_choice("profiles", profile));
       bind("method", choices.method, {method});
       bind("profile", chosen.profile, {chosen.profile});
       bind("seed", choices.seed, non_negative, "Seeds every random draw but the test starts.");
       bind("checkpoint_seconds", choices.checkpoint_seconds, non_negative,
            "The time between two checkpoints.");
-      variants.push_back({choices, applied, bind});
+      variants.push_back({choices, bind});
     }
   };
   add(config, chosen.method);

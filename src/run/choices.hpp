@@ -28,7 +28,6 @@ struct RunChoices {
 /// A config with one method's and one profile's sections applied, and with those choices bound.
 struct Variant {
   RunChoices choices;
-  Config config;
   Binder bind;
 };
 

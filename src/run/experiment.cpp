@@ -78,9 +78,8 @@ std::shared_ptr<const StartSolver> owning(const std::shared_ptr<const Game>& gam
 }
 
 /// Binds the section `units`, and measures those that it does not set.
-Units bind_units(const Variant& variant, std::optional<Units>& measured) {
-  const Binder bind = variant.bind.section("units");
-  const auto rough = make_game(Binder(variant.config));
+Units bind_units(const Binder& bind, std::optional<Units>& measured) {
+  const auto rough = make_game(Binder(bind.config()));
   bool is_solved_for = !rough->info().has_standard_units;
   bind("from_equilibria", is_solved_for,
        "Whether the units are measured on solved equilibria. Otherwise a rough search measures "
@@ -91,7 +90,7 @@ Units bind_units(const Variant& variant, std::optional<Units>& measured) {
         bind.has("time") && bind.has("cost") && bind.has("has_stiff_terminal_cost");
     if (is_solved_for && !are_all_set)
       measured = units_at_equilibria(
-          [&](const Units& units) { return make_game(Binder(variant.config), units); }, *measured);
+          [&](const Units& units) { return make_game(Binder(bind.config()), units); }, *measured);
   }
   Units units = *measured;
   bind("time", units.time, positive, "The unit of time, which scales every period and step.");
@@ -104,7 +103,8 @@ Units bind_units(const Variant& variant, std::optional<Units>& measured) {
 
 Experiment resolve(const Variant& variant, std::optional<Units>& measured) {
   const Binder& bind = variant.bind;
-  Experiment experiment{variant.choices, make_game(bind, bind_units(variant, measured))};
+  Experiment experiment{variant.choices,
+                        make_game(bind, bind_units(bind.section("units"), measured))};
   const GameInfo& info = experiment.game->info();
   experiment.learning = bind_method(bind, experiment, info);
   experiment.bvp = BvpSettings::defaults(info);

@@ -39,9 +39,10 @@ TEST(Api, TrainsScoresAndSavesInSilence) {
 
 TEST(Api, LearnsTheEquilibriumThatTheConfigNames) {
   // With the costs u² and x(1)², each player begins with -x/3 in open loop, and -x/4 in feedback.
+  // In open loop the value's own slope is not the costate, so fitting values would pull against it.
   for (const auto& [kind, control] : {std::pair{"open_loop", -1.5 / 3}, {"feedback", -1.5 / 4}}) {
-    const TrainedModel model =
-        train(small_config("linear_quadratic", {std::string("game.equilibrium=") + kind}));
+    const TrainedModel model = train(small_config(
+        "linear_quadratic", {std::string("game.equilibrium=") + kind, "losses.value=0"}));
     EXPECT_NEAR(model.query(0, 0, std::vector{1.5}).controls[0], control, 0.025) << kind;
   }
 }

@@ -75,6 +75,14 @@ TEST_P(AnyConfig, TrainsWithEveryValueOfEveryEnumeratedSetting) {
     Config config = base;
     config.set(assignment);
     if (assignment == "ehpinn.balances_residual=true") config.set("network.terminal=loss");
+    const bool is_anchored =
+        base.find("recipe") != nullptr && base.find("recipe")->items[0] == "anchored";
+    if (is_anchored && assignment == "rollouts.enabled=false") config.set("residual.enabled=true");
+    if (assignment == "rollouts.sweep=held" || assignment == "rollouts.multiplier=jump") {
+      for (const char* without_newton : {"losses.control=0", "rollouts.hard_share=0"})
+        config.set(without_newton);
+      if (assignment != "rollouts.sweep=held") config.set("rollouts.sweep=held");
+    }
     Checkpoint none;
     for (const auto& [name, weights] : train(config, none))
       EXPECT_TRUE(weights.isfinite().all().item<bool>()) << assignment << ": " << name;

@@ -5,6 +5,7 @@
 #include <ATen/TensorOperators.h>
 
 #include "core/files.hpp"
+#include "support/default_truth.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -35,7 +36,7 @@ TEST(Evaluation, MeasuresPlantedErrorsAndSetsAsideCollidingStarts) {
   // A third of these starts lie beyond the wall.
   const auto game = test_game("linear_quadratic", {"game.starts.x=[1, 4]"});
   const EvaluationSettings settings{.starts = 40};
-  const TestSet tests = make_test_set(*game, settings, {});
+  const TestSet tests = make_test_set(*game, settings, default_truth(*game));
   const auto beyond = (tests.starts >= 3).sum().item<int>();
   ASSERT_GT(beyond, 5);
 
@@ -56,29 +57,48 @@ TEST(Evaluation, MeasuresPlantedErrorsAndSetsAsideCollidingStarts) {
   EXPECT_EQ(wrong["safety"]["false_safe"], wrong["controllers"]["network"]["violations"]["wall"]);
 }
 
+TEST(Evaluation, ACheaperPlayMendsTheGroundTruthAndADearerOneDoesNot) {
+  const auto game = test_game("linear_quadratic");
+  const EvaluationSettings settings{.starts = 10};
+  const TruthSolver solver = default_truth(*game);
+  TestSet tests = make_test_set(*game, settings, solver);
+  const Tensor values = tests.truth.value_or(GroundTruth()).costs_to_go;
+  const Tensor exact = values.clone();
+  improve_ground_truth(tests, {*game, KnownPolicy(0, 1), settings}, *solver.solver);
+  EXPECT_EQ(tests.improved, 0);
+
+  values.slice(0, 0, 3).add_(1);  // As if the solver had missed the best equilibrium there.
+  improve_ground_truth(tests, {*game, KnownPolicy(0, 0.1), settings}, *solver.solver);
+  EXPECT_EQ(tests.improved, 3);
+  EXPECT_TRUE(is_close(values, exact, 1e-4));
+}
+
 TEST(Evaluation, DearerPlayHasACostRatioAboveOneWhereCostsAreNegative) {
   // Standing still costs 0, and the equilibrium earns 1 for each player.
   const auto game = test_game(
       "linear_quadratic", {"game={terminal_costs: [0, 0], prices: [2, 2], starts: {x: [0, 0]}}"});
   const EvaluationSettings settings{.starts = 2};
-  const Json metrics =
-      evaluate({*game, KnownPolicy(0, 0), settings}, make_test_set(*game, settings, {})).metrics;
+  const Json metrics = evaluate({*game, KnownPolicy(0, 0), settings},
+                                make_test_set(*game, settings, default_truth(*game)))
+                           .metrics;
   EXPECT_NEAR(metrics["controllers"]["network"]["cost_ratio"], 2, 1e-6);
   EXPECT_TRUE(metrics["best_response"]["gain"] > 0.5);
 }
 
 TEST(Evaluation, TheTuningStartsAreNotTheTestStarts) {
   const auto game = test_game("linear_quadratic");
-  const Tensor tests = make_test_set(*game, {.starts = 50}, {}).starts;
-  const Tensor tuning = make_test_set(*game, {.starts = 50, .tuning = true}, {}).starts;
+  const Tensor tests = make_test_set(*game, {.starts = 50}, default_truth(*game)).starts;
+  const Tensor tuning =
+      make_test_set(*game, {.starts = 50, .tuning = true}, default_truth(*game)).starts;
   EXPECT_FALSE((tests == tuning.t()).any().item<bool>());
 }
 
 TEST(Evaluation, GivesUpWhenNoStartIsSafe) {
   const auto game = test_game("linear_quadratic", {"game.starts.x=[4, 5]"});
   const EvaluationSettings settings{.starts = 3};
-  const Json metrics =
-      evaluate({*game, KnownPolicy(0, 0), settings}, make_test_set(*game, settings, {})).metrics;
+  const Json metrics = evaluate({*game, KnownPolicy(0, 0), settings},
+                                make_test_set(*game, settings, default_truth(*game)))
+                           .metrics;
   EXPECT_EQ(metrics["ground_truth"]["starts"], 12);
   EXPECT_TRUE(metrics["value_mae"].is_null());
 }

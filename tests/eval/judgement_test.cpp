@@ -6,6 +6,7 @@
 #include "emp/sim/opponents.hpp"
 #include "eval/avoidance.hpp"
 #include "eval/evaluation.hpp"
+#include "support/default_truth.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -86,8 +87,9 @@ TEST(Judgement, FailsAPolicyThatHasLearnedNothingWithOrWithoutAGroundTruth) {
   const auto game = test_game("case1");
   for (const bool has_truth : {true, false}) {
     const EvaluationSettings settings{.starts = 20, .ground_truth = has_truth};
-    const Json metrics =
-        evaluate({*game, Coasting(), settings}, make_test_set(*game, settings, {})).metrics;
+    const Json metrics = evaluate({*game, Coasting(), settings},
+                                  make_test_set(*game, settings, default_truth(*game)))
+                             .metrics;
     EXPECT_EQ(metrics["controllers"]["lookahead"]["avoidable_collisions"], 0);
     EXPECT_EQ(judge_run(metrics).status(), Verdict::Status::failed);
   }

@@ -104,11 +104,23 @@ TEST(Bvp, NeverAcceptsASolutionWhoseMeshSkipsTheEncounter) {
         .item<int>();
   };
   EXPECT_LT(collisions({.seed_steps = 20}), collisions({.seed_steps = 20, .check_tolerance = 1e9}));
+}
 
+TEST(Bvp, DescendsOnTheFineGridWhereCollocationFailsAndElseNamesTheFailure) {
+  const auto game = test_game("case2");
   const Eigen::VectorXd start = vector_of({17, 3, 0, 20, 17, 3.2, 0, 20});
-  EXPECT_EQ(BvpSolver(*game, {.check_tolerance = 1e-12}).solve(start).status,
-            SolverStatus::unverified);
-  EXPECT_EQ(BvpSolver(*game, {.collocation = {.max_nodes = 10}}).solve(start).status,
+  const double collocated = BvpSolver(*game, {}).solve(start).summed_value();
+  EXPECT_NEAR(BvpSolver(*game, {.collocation = {.max_nodes = 10}}).solve(start).summed_value(),
+              collocated, 2e-3 * collocated);
+
+  const auto smooth = test_game("three_pulls");
+  const auto status = [&](BvpSettings settings) {
+    settings.seed_iterations = 0;
+    return BvpSolver(*smooth, settings).solve(vector_of({1})).status;
+  };
+  EXPECT_EQ(status({}), SolverStatus::converged);
+  EXPECT_EQ(status({.check_tolerance = 1e-14}), SolverStatus::unverified);
+  EXPECT_EQ(status({.collocation = {.tolerance = 1e-12, .max_nodes = 10}}),
             SolverStatus::mesh_limit);
 }
 

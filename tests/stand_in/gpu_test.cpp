@@ -23,7 +23,7 @@ Experiment short_experiment(const std::string& name, Overrides overrides) {
   overrides.insert(
       overrides.end(),
       {"training={pretraining_steps: 10, steps: 200, warmup_steps: 50, first_penalty: 0.1}",
-       "training.log_every=50", "training.validation_starts=8",
+       "recipe=self_supervised", "training.log_every=50", "training.validation_starts=8",
        "refinement={cycles: 2, steps: 30, correction_steps: 30, every: 8, trajectories: 4}",
        "rollouts={trajectories: 4, deviating_share: 0.5}",
        "residual={states: 50, boundary_states: 7}", "network.width=32"});

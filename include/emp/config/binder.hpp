@@ -27,6 +27,9 @@ class Binder {
  public:
   explicit Binder(const Config& config);
 
+  /// For a second binder, which can read a key ahead without binding it.
+  const Config& config() const;
+
   /// A binder for the keys under `name`.
   Binder section(std::string_view name) const;
 

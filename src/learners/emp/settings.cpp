@@ -194,7 +194,12 @@ EmpSettings EmpSettings::defaults(const GameInfo& info, bool is_paper, Recipe re
 }
 
 EmpSettings EmpSettings::from(const Binder& bind, const GameInfo& info, bool is_paper) {
-  Recipe recipe = is_paper ? Recipe::self_supervised : Recipe::anchored;
+  // A game in the paper's units was written for the paper's recipe, and two settings need that one.
+  RolloutSettings asked;
+  bind_rollouts(Binder(bind.config()).section("rollouts"), asked);
+  const bool is_as_in_paper =
+      is_paper || info.has_standard_units || !asked.enabled || asked.multiplier == Multiplier::jump;
+  Recipe recipe = is_as_in_paper ? Recipe::self_supervised : Recipe::anchored;
   bind("recipe", recipe, {"anchored", "self_supervised"},
        "Chooses the defaults of the keys below. The first also learns from solved training starts, "
        "and the second from its own plays alone.");
@@ -265,7 +270,8 @@ void EmpSettings::parameters(const Binder& bind) {
 
   if (!residual.enabled && !rollouts.enabled) {
     bind.refuse("rollouts.enabled",
-                "and 'residual.enabled' are both false, which leaves nothing to learn from");
+                "and 'residual.enabled' are both false, which leaves nothing to learn from. "
+                "`recipe: self_supervised` has the residual");
   }
 }
 

@@ -32,7 +32,8 @@ Trained train(const Experiment& experiment) {
   return {experiment, checkpoint.log, learner.networks()};
 }
 
-Trained train(const std::string& name, const Overrides& overrides) {
+Trained train(const std::string& name, Overrides overrides) {
+  overrides.emplace_back("recipe=self_supervised");
   return train(Experiment::from(test_config(name, overrides)));
 }
 
@@ -106,9 +107,9 @@ TEST(Emp, TheResidualAloneFindsTheFeedbackEquilibrium) {
 
 TEST(Emp, RefinementLowersTheBellmanResidualAndUndoesAHarmfulCycle) {
   const auto refined = [](const std::string& settings) {
-    const Experiment experiment =
-        Experiment::from(test_config("lopsided", {"training={steps: 300, validation_starts: 64}",
-                                                  "losses.bellman=0.5", settings}));
+    const Experiment experiment = Experiment::from(
+        test_config("lopsided", {"training={steps: 300, validation_starts: 64}",
+                                 "recipe=self_supervised", "losses.bellman=0.5", settings}));
     Checkpoint checkpoint;
     EmpLearner learner({experiment.game, checkpoint}, experiment.learning.emp);
     learner.train();
