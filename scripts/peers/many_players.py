@@ -64,7 +64,9 @@ def junction(settings: dict[str, Any]) -> Game:
         for player in range(3):
             own, turn, push = x[6 * player :], u[2 * player], u[2 * player + 1]
             parts += [own[3] * ca.cos(own[2]), own[3] * ca.sin(own[2])]
-            parts += [own[3] * ca.tan(0.9 * ca.tanh(own[4] / 0.9)) / 4, own[5]] if player < 2 else []
+            parts += (
+                [own[3] * ca.tan(0.9 * ca.tanh(own[4] / 0.9)) / 4, own[5]] if player < 2 else []
+            )
             parts += [turn, push]
         return ca.vertcat(*parts)
 
@@ -188,7 +190,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as work:
         for name in arguments.games:
-            print(compare(name, arguments.starts, arguments.compared, Path(work) / name), flush=True)
+            print(
+                compare(name, arguments.starts, arguments.compared, Path(work) / name), flush=True
+            )
 
 
 if __name__ == "__main__":

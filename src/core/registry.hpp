@@ -22,8 +22,8 @@ class Registry {
  public:
   static bool add(const char* key, const Entry& entry) noexcept {
     const std::string name = key;
-    if (Registrations* deferred = deferred_registrations()) {
-      deferred->emplace_back([=] {
+    if (deferred_registrations() != nullptr) {
+      deferred_registrations()->emplace_back([=] {
         entries().erase(name);
         entries().emplace(name, entry);
       });

@@ -170,6 +170,13 @@ class NewtonStep {
                              sweep_.slopes(node, layout.running_cost(player))[c] +
                              weight * sweep_.slopes(node, layout.penalty(player))[c];
     }
+    add_penalty_curvature(player, node);
+  }
+
+  /// Gauss and Newton's form for each wall: its slope squared, over its size.
+  EMP_HD void add_penalty_curvature(int player, int64_t node) {
+    const OutcomeLayout& layout = sweep_.layout;
+    const double weight = sweep_.penalty_weight();
     for (int term = 0; term < layout.terms; ++term) {
       const double size = sweep_.outcomes[node][layout.penalty_term(player, term)];
       if (weight * size <= terms_.negligible_penalty) continue;
