@@ -138,7 +138,7 @@ ResultTable checks_table(const Json& metrics) {
       [](const Json& check) {
         return fmt::format("{}, over {} starts", percent(check["gain"]), check["starts"].dump());
       },
-      "The share of its cost that a player of the network alone could save. It is 0 at an "
+      "The share of its cost that a player could save, with no look-ahead. It is 0 at an "
       "equilibrium.");
   add(
       "safety", "Safety predicted rightly at the start",
@@ -229,11 +229,11 @@ Summary summarise_solutions(const Json& metrics) {
   }
   table.rows.push_back(
       {"Time for a start", {figure(1e3 * metrics["seconds_a_start"].get<double>(), 3) + " ms"}});
+  std::vector tables{table};
+  if (!metrics.value("best_response", Json()).is_null()) tables.push_back(checks_table(metrics));
   return {fmt::format("{}, solved by {}", metrics["game"].get<std::string>(),
                       metrics["method"].get<std::string>()),
-          judge_solutions(metrics),
-          notes_on(metrics),
-          {table}};
+          judge_solutions(metrics), notes_on(metrics), tables};
 }
 
 }  // namespace emp

@@ -73,15 +73,16 @@ void judge_costs(Verdict& verdict, const Json& alone) {
   }
 }
 
-void judge_equilibrium(Verdict& verdict, const Json& metrics) {
-  if (!metrics.contains("best_response")) return;
+void judge_equilibrium(Verdict& verdict, const Json& metrics, const char* whose,
+                       const char* advice) {
+  if (metrics.value("best_response", Json()).is_null()) return;
   const Json& check = metrics["best_response"];
   const double gain = check["gain"];
   verdict.add(best_response_limits.judge(gain),
-              fmt::format("The network's play is no equilibrium: over {} starts, a player who "
+              fmt::format("{} play is no equilibrium: over {} starts, a player who "
                           "changes its own controls saves {:.3g}% of its cost.",
-                          check["starts"].dump(), 100 * gain),
-              "Raise training.steps, and look for a loss that does not fall in the report.");
+                          whose, check["starts"].dump(), 100 * gain),
+              advice);
 }
 
 void judge_validation(Verdict& verdict, const Json& metrics) {
@@ -138,7 +139,10 @@ Verdict judge_run(const Json& metrics) {
   Verdict verdict;
   judge_collisions(verdict, metrics, alone);
   judge_costs(verdict, alone);
-  judge_equilibrium(verdict, metrics);
+  judge_equilibrium(
+      verdict, metrics, "The network's",
+      "Raise training.steps, and look for a loss that does not fall in the report. If the cost "
+      "ratio is near 1, see whether emp_solve finds an equilibrium at all.");
   judge_validation(verdict, metrics);
   judge_domain(verdict, alone,
                "If the other figures are good, widen game.domain as emp_check says.");
@@ -157,6 +161,9 @@ Verdict judge_solutions(const Json& metrics) {
   const Tally colliding(metrics["collisions"], metrics["starts"]);
   verdict.add(doubt(colliding_equilibria_limits, colliding.share()),
               fmt::format("The solutions collide in {} starts.", colliding), colliding_advice);
+  judge_equilibrium(verdict, metrics, "The solver's",
+                    "Give the game `guesses`. A game of pursuit may have no open-loop equilibrium, "
+                    "so also try game.equilibrium: feedback.");
   if (is_grid) {
     const Tally inaccurate(metrics["inaccurate"], metrics["starts"]);
     verdict.add(doubt(unsolved_limits, inaccurate.share()),

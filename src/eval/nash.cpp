@@ -11,11 +11,13 @@
 #include "emp/sim/opponents.hpp"
 #include "eval/statistics.hpp"
 #include "sim/sweep.hpp"
+#include "solvers/descent.hpp"
 
 namespace emp {
 namespace {
 
 constexpr int64_t starts_per_descent = 128;
+constexpr int64_t brief_starts = 24;
 
 /// ∂u/∂x along the plays, by finite differences: [K, N, u, x]. A rough slope can only slow the
 /// descent, because costs come from real plays.
@@ -62,6 +64,37 @@ Trajectories play_samples(const Game& game, const TimeGrid& grid, const Tensor& 
                   self_play(recorded_controls(
                       halves.slice(2, 1, std::nullopt, 2).permute({2, 0, 1}).contiguous(), grid)),
                   starts, grid);
+}
+
+/// The controls [K, u] that follow a solution. Unstable dynamics would run away from its samples.
+Tensor tracking_controls(const Game& game, const Solutions& solutions, int64_t row,
+                         const TimeGrid& grid) {
+  const auto matrix_of = [&](const Tensor& all) {
+    return RowMatrix::Map(all[row].data_ptr<double>(), all.size(1), all.size(2));
+  };
+  const auto samples = matrix_of(solutions.controls);
+  const Eigen::Index periods = samples.rows() - 1;
+  const Play play = LocalEquilibrium(game, matrix_of(solutions.states),
+                                     (samples.topRows(periods) + samples.bottomRows(periods)) / 2,
+                                     {game.info().horizon / static_cast<double>(periods), 2}, {},
+                                     /*penalty_share=*/0)
+                        .followed(grid.periods, grid.control_period.substeps);
+  const Tensor controls = solutions.controls.new_empty({grid.periods, samples.cols()});
+  RowMatrix::Map(controls.data_ptr<double>(), grid.periods, samples.cols()) = play.controls();
+  return controls;
+}
+
+TimeGrid brief_grid(const GameInfo& info, const EvaluationSettings& settings) {
+  return TimeGrid::covering(info.horizon, settings.control_period, 4 * settings.integration_step);
+}
+
+Json mean_gain(const Game& game, const Trajectories& played, const Controller* reaction) {
+  const Tensor costs = totals(game, played).costs;
+  // A constant in the costs must not hide a gain, and costs that cancel must not inflate one.
+  const double unit = game.info().units.cost;
+  const double size = std::clamp(average(costs.abs()), unit / 10, 100 * unit);
+  return {{"starts", played.size()},
+          {"gain", average(savings(game, played, costs, reaction)) / size}};
 }
 
 }  // namespace
@@ -116,20 +149,26 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
 }
 
 Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts) {
-  constexpr int64_t max_starts = 24;
   const GameInfo& info = evaluator.game.info();
-  const TimeGrid grid = TimeGrid::covering(info.horizon, evaluator.settings.control_period,
-                                           4 * evaluator.settings.integration_step);
-  const Trajectories played = simulate(evaluator.game, self_play(*evaluator.policy.start_plays()),
-                                       starts.slice(0, 0, max_starts), grid);
-  const Tensor costs = totals(evaluator.game, played).costs;
-  // A constant in the costs must not hide a gain, and costs that cancel must not inflate one.
-  const double size = std::clamp(average(costs.abs()), info.units.cost / 10, 100 * info.units.cost);
-  return {{"starts", played.size()},
-          {"gain", average(savings(evaluator.game, played, costs,
-                                   info.equilibrium == EquilibriumKind::feedback ? &evaluator.policy
-                                                                                 : nullptr)) /
-                       size}};
+  const Trajectories played =
+      simulate(evaluator.game, self_play(*evaluator.policy.start_plays()),
+               starts.slice(0, 0, brief_starts), brief_grid(info, evaluator.settings));
+  return mean_gain(evaluator.game, played,
+                   info.equilibrium == EquilibriumKind::feedback ? &evaluator.policy : nullptr);
+}
+
+Json brief_nash_check(const Game& game, const EvaluationSettings& settings,
+                      const Solutions& solutions) {
+  const Tensor rows = solutions.is_safe().nonzero().flatten().slice(0, 0, brief_starts);
+  if (rows.numel() == 0) return {};
+  const TimeGrid grid = brief_grid(game.info(), settings);
+  std::vector<Tensor> controls;
+  for (const Tensor& row : rows.unbind())
+    controls.push_back(tracking_controls(game, solutions, row.item<int64_t>(), grid));
+  return mean_gain(game,
+                   simulate(game, self_play(recorded_controls(at::stack(controls, 1), grid)),
+                            solutions.starts.index_select(0, rows), grid),
+                   nullptr);
 }
 
 Json nash_check(const Evaluator& evaluator, const Tensor& starts, const Tensor& true_controls) {

@@ -5,6 +5,7 @@
 /// The search is a descent from the controls that were played, so each gain is one that can really
 /// be had, and a lower bound on the best.
 
+#include "emp/solvers/solutions.hpp"
 #include "eval/evaluator.hpp"
 
 namespace emp {
@@ -21,6 +22,11 @@ Tensor best_response_gains(const Game& game, const Trajectories& played,
 /// What the players of the network alone could gain together, each in the sense of the game's
 /// equilibrium, as a share of their costs. It takes the first few of `starts`, and about a second.
 Json brief_nash_check(const Evaluator& evaluator, const Tensor& starts);
+
+/// The same for open-loop solutions, which meet Pontryagin's conditions at a saddle too. It is null
+/// if none is free of collisions.
+Json brief_nash_check(const Game& game, const EvaluationSettings& settings,
+                      const Solutions& solutions);
 
 /// The gains of both controllers in self-play from `starts`, and of the ground truth if its sampled
 /// controls [N, S, u] are defined.

@@ -6,6 +6,7 @@
 
 #include "emp/core/errors.hpp"
 #include "eval/judgement.hpp"
+#include "eval/nash.hpp"
 #include "eval/statistics.hpp"
 #include "solvers/grid_polisher.hpp"
 
@@ -42,8 +43,10 @@ Solved solve_each_start(const GameInfo& info, const StartSolver& solver, const T
 }
 
 Solved solve_by_collocation(const Experiment& experiment, const Tensor& starts) {
-  return solve_each_start(experiment.game->info(), BvpSolver(*experiment.game, experiment.bvp),
-                          starts);
+  const Game& game = *experiment.game;
+  Solved solved = solve_each_start(game.info(), BvpSolver(game, experiment.bvp), starts);
+  solved.metrics["best_response"] = brief_nash_check(game, experiment.evaluation, solved.solutions);
+  return solved;
 }
 
 Solved solve_by_iterative_lq(const Experiment& experiment, const Tensor& starts) {

@@ -39,15 +39,16 @@ double own_gains(const Play& before, const Play& after, const LocalEquilibrium& 
   return sum / 2;
 }
 
-/// Takes the largest of `share`, half of that and so on that pays, and returns it, or 0.
+/// Takes the largest of `first_share`, half of that and so on that pays, and returns it, or 0.
 double take_step(Play& play, const LocalEquilibrium& local, const DescentOptions& options,
-                 double share) {
+                 double first_share) {
   constexpr double least_share = 1e-4;
   constexpr double least_yield = 0.05;
   const GameInfo& info = play.game().info();
   const Eigen::RowVectorXd reach =
       options.trust_region * (as_row(info.domain.upper) - as_row(info.domain.lower));
-  for (; share >= least_share; share /= 2) {
+  for (int halvings = 0; std::ldexp(first_share, -halvings) >= least_share; ++halvings) {
+    const double share = std::ldexp(first_share, -halvings);
     const RowMatrix offsets = share * local.offsets;
     Play moved = local.play_with(offsets);
     const Eigen::RowVectorXd moves =
@@ -63,6 +64,12 @@ double take_step(Play& play, const LocalEquilibrium& local, const DescentOptions
     }
   }
   return 0;
+}
+
+/// Levenberg and Marquardt's rule, after a step of which `share` was taken.
+double next_damping(double damping, double share, double decrement) {
+  if (share < 0.2) return std::max(5 * damping, 30 * std::abs(decrement));
+  return damping / (share == 1 ? 5 : 1.5);
 }
 
 }  // namespace
@@ -152,6 +159,16 @@ Play LocalEquilibrium::play_with(const RowMatrix& extra) const {
           }};
 }
 
+Play LocalEquilibrium::followed(int periods, int substeps) const {
+  return {*game, states.row(0), periods, substeps, [&](int k, const auto& state) {
+            const double place = static_cast<double>(k * controls.rows()) / periods;
+            const auto period = static_cast<int>(place);
+            const auto ends = states.middleRows(period, 2);
+            return tracking(period,
+                            state - ends.row(0) - (place - period) * (ends.row(1) - ends.row(0)));
+          }};
+}
+
 SolverStatus descend(Play& play, const DescentOptions& options) {
   const GameInfo& info = play.game().info();
   const Eigen::RowVectorXd ranges = as_row(info.controls.upper) - as_row(info.controls.lower);
@@ -176,28 +193,18 @@ SolverStatus descend(Play& play, const DescentOptions& options) {
       share = (step * previous).sum() < 0 ? std::max(share / 2, 0.1) : std::min(1.0, 4 * share);
     previous = step;
     share = take_step(play, local, options, share);
-    // Levenberg and Marquardt's rule. It would change the gains, and with them a feedback
-    // equilibrium.
+    // Damping would change the gains, and with them a feedback equilibrium.
     const bool may_damp = options.goal.equilibrium == EquilibriumKind::open_loop;
     if (share == 0 && (!may_damp || damping > 1e4 * std::abs(local.decrement)))
       return SolverStatus::stalled;
-    if (may_damp)
-      damping = share < 0.2 ? std::max(5 * damping, 30 * std::abs(local.decrement))
-                            : damping / (share == 1 ? 5 : 1.5);
+    if (may_damp) damping = next_damping(damping, share, local.decrement);
     if (share == 0) share = 1;
   }
   return SolverStatus::iteration_limit;
 }
 
 Play resampled(const Play& play, int periods) {
-  const LocalEquilibrium steady(play, {}, /*penalty_share=*/0);
-  return {play.game(), play.states().row(0), periods, 1, [&](int k, const auto& state) {
-            const double place = static_cast<double>(k) * play.periods() / periods;
-            const auto period = static_cast<int>(place);
-            const auto ends = play.states().middleRows(period, 2);
-            return steady.tracking(
-                period, state - ends.row(0) - (place - period) * (ends.row(1) - ends.row(0)));
-          }};
+  return LocalEquilibrium(play, {}, /*penalty_share=*/0).followed(periods, 1);
 }
 
 }  // namespace emp

@@ -27,6 +27,9 @@ struct LocalEquilibrium {
   /// The play that tracks the path, with `extra` added to its controls.
   Play play_with(const RowMatrix& extra) const;
 
+  /// The play that tracks the path on another grid.
+  Play followed(int periods, int substeps) const;
+
   const Game* game;
   ControlPeriod control_period;
   RowMatrix states;

@@ -63,6 +63,17 @@ TEST(Api, ACancelledTrainingContinuesFromItsCheckpointAndLeavesSignalsAlone) {
             train(config).query(0, 0, std::vector{0.5}).value);
 }
 
+TEST(Api, DoubtsASolutionThatIsASaddleButNotAnUnstableOne) {
+  const auto verdict_on = [](const char* game, const char* domain) {
+    return solve(load_config(game, {"evaluation.starts=4", domain})).verdict.status();
+  };
+  // The runner is pushed along before the chaser, and would gain by stepping aside.
+  EXPECT_EQ(
+      verdict_on("tag", "game.domain={x: [-10, 10], y: [-10, 10], vx: [-15, 15], vy: [-15, 15]}"),
+      Verdict::Status::doubtful);
+  EXPECT_EQ(verdict_on("pendulums", "seed=0"), Verdict::Status::ok);
+}
+
 TEST(Api, SolvesGivenStartsAndRefusesBadOnes) {
   const Config config = load_config("case1");
   const auto [solutions, verdict] =
