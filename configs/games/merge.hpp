@@ -6,12 +6,17 @@ namespace emp {
 
 /// N cars in two lanes merge into the upper one, as in the benchmark of Zhang and Tsiotras (2026).
 /// Their cost is for a step of 0.2 s. Each car also gains by the others' progress, which no car can
-/// change in open loop.
+/// change in open loop. So `progress` leaves the equilibria as they are, and decides only which of
+/// them has the least summed cost.
 template <int N>
 struct Merge {
   double distance = 2;
+  double progress = 1;
 
-  void parameters(auto& bind) { bind("distance", distance, positive); }
+  void parameters(auto& bind) {
+    bind("distance", distance, positive);
+    bind("progress", progress, non_negative);
+  }
 
   template <class T>
   EMP_HD Vec<T, 4 * N> dynamics(T /*t*/, const Vec<T, 4 * N>& state, const Vec<T, 2 * N>& u) const {
@@ -36,7 +41,7 @@ struct Merge {
   EMP_HD T terminal_cost(int player, const Vec<T, 4 * N>& state) const {
     const auto& [x, y, v, psi] = part<4>(state, player);
     T cost = 0.1 * square(y - 1) + 0.01 * square(v - 2) + square(psi);
-    for (int k = 1; k < N; ++k) cost -= state[4 * ((player + k) % N)];
+    for (int k = 1; k < N; ++k) cost -= progress * state[4 * ((player + k) % N)];
     return cost;
   }
 

@@ -156,6 +156,9 @@ class Shooting:
 def compare(name: str, starts: int, compared: int, folder: Path) -> str:
     command = [str(ROOT / "scripts/run"), "emp_solve", "--config", name, "--out", str(folder)]
     options = ["--quiet", "--threads", "1", "--set", f"evaluation.starts={starts}"]
+    if name.startswith("merge"):
+        # The same equilibria, but ranked as IPOPT ranks them: without the others' progress.
+        options += ["--set", "game.progress=0"]
     subprocess.run(command + options, check=False, stdout=subprocess.DEVNULL)
     settings = yaml.safe_load((folder / "config.yaml").read_text())["game"]
     ours = np.genfromtxt(folder / "solutions.csv", delimiter=",", names=True, dtype=None)
