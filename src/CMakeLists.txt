@@ -50,18 +50,21 @@ foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
 endforeach()
 
 # What `game.source` compiles with.
-set(folders ${TORCH_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS})
+set(folders fmt::fmt torch nlohmann_json::nlohmann_json)
+list(TRANSFORM folders REPLACE "(.+)" "$<TARGET_PROPERTY:\\1,INTERFACE_INCLUDE_DIRECTORIES>")
+# Naming the system's own folder would break the standard library's #include_next.
+set(folders "$<FILTER:$<REMOVE_DUPLICATES:${folders};${CUDAToolkit_INCLUDE_DIRS}>,EXCLUDE,^(/usr/include)?$>")
+set(quoted_folders "\"$<JOIN:${folders},\"$<COMMA> \">\"")
 set(nvcc "")
 if(EMP_CUDA)
   separate_arguments(nvcc UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
   list(PREPEND nvcc "${CMAKE_CUDA_COMPILER}")
   list(APPEND nvcc ${EMP_NVCC_FLAGS})
 endif()
-foreach(list folders nvcc)
-  list(TRANSFORM ${list} REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE quoted)
-  list(JOIN quoted ", " quoted_${list})
-endforeach()
-configure_file(games/source/toolchain.hpp.in generated/games/source/toolchain.hpp @ONLY)
+list(TRANSFORM nvcc REPLACE "(.+)" "\"\\1\"")
+list(JOIN nvcc ", " quoted_nvcc)
+configure_file(games/source/toolchain.hpp.in toolchain.hpp.in @ONLY)
+file(GENERATE OUTPUT generated/games/source/toolchain.hpp INPUT "${CMAKE_CURRENT_BINARY_DIR}/toolchain.hpp.in")
 target_include_directories(emp PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 # What an exported controller needs, in the order of its includes.
