@@ -74,6 +74,12 @@ TEST(Api, DoubtsASolutionThatIsASaddleButNotAnUnstableOne) {
   EXPECT_EQ(verdict_on("pendulums", "seed=0"), Verdict::Status::ok);
 }
 
+TEST(SuiteAccuracy, PlaysThatRunOffDoNotSpoilTheTrainingOfAnUnstableGame) {
+  const Scores scores =
+      evaluate(train(load_config("trailer")), {.settings = {"evaluation.starts=20"}});
+  EXPECT_EQ(scores.verdict.status(), Verdict::Status::ok) << scores.metrics.dump();
+}
+
 TEST(Api, SolvesGivenStartsAndRefusesBadOnes) {
   const Config config = load_config("case1");
   const auto [solutions, verdict] =

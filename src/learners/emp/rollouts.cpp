@@ -23,6 +23,15 @@ int64_t row_dimension(std::string_view name) {
   return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
 }
 
+/// Each good row's own index, and for the others those of the good rows in turn, if there are any.
+Tensor stand_ins(const Tensor& is_good) {
+  const Tensor own = at::arange(is_good.size(0), is_good.options().dtype(at::kLong));
+  const Tensor count = is_good.sum();
+  const Tensor good_first = at::where(is_good, own, own + own.size(0)).argsort();
+  return at::where(is_good | count.eq(0), own,
+                   good_first.index_select(0, own.remainder(count.clamp_min(1))));
+}
+
 }  // namespace
 
 PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
@@ -180,16 +189,22 @@ Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
     return at::where((at.times < ends).unsqueeze(1), deviant, controls);
   });
   Trajectories played = simulate(*game_, self_play(law), starts, grid_);
+  const auto is_near = [&](const Tensor& states) {
+    return ((states >= far_below_) & (states <= far_above_)).all(-1);
+  };
+  if (sweep_.newton) {
+    // An unstable game runs off under a poor controller, to where its numbers overflow or mean
+    // nothing. The sweep would carry those back over the whole play.
+    const Tensor kept = stand_ins(is_near(played.states).all(0));
+    played = played.select(kept);
+    if (ends.defined()) ends = ends.index_select(0, kept);
+  }
   OutcomeTensors periods = period_outcomes(*game_, played, sweep_.derivatives(),
                                            /*penalty_rises_inside=*/sweep_.newton.has_value());
   Labels labels = sweep_backward(*game_, played, periods, sweep_);
   if (sweep_.newton) {
-    // An unstable game runs off under a poor controller, to where its numbers overflow or mean
-    // nothing.
-    const Tensor states = played.nodes().values;
-    const Tensor is_near =
-        ((states >= far_below_) & (states <= far_above_)).all(1).view({-1, 1, 1});
-    labels.control_effects.masked_fill_(~is_near, 0);
+    // For when every play has run off.
+    labels.control_effects.masked_fill_(~is_near(played.nodes().values).view({-1, 1, 1}), 0);
     for (const Tensor& label : {labels.cost_to_go, labels.worst_constraint, labels.decrements})
       label.nan_to_num_(0, 0, 0).clamp_(-1e25, 1e25);
   }
