@@ -11,7 +11,6 @@ levelset:
   domain: {d: [15, 42], v: [10, 34]}
   points: {d: 55, v: 25}
 
-
 methods:
   emp:
     profiles:

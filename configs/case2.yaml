@@ -9,7 +9,6 @@ game:
 network:
   cost_scale: 20
 
-
 methods:
   emp:
     profiles:

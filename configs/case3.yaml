@@ -12,7 +12,6 @@ ilq:
 network:
   cost_scale: 300
 
-
 methods:
   emp:
     profiles:
