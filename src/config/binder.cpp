@@ -218,6 +218,20 @@ void Binder::keep(std::string_view key) const {
   }
 }
 
+void Binder::note(std::string_view key, double value) const {
+  state_->record(prefix_ + std::string(key), YAML::Node(fmt::to_string(value)), {});
+}
+
+void Binder::forget(std::string_view key) const {
+  const std::string path = prefix_ + std::string(key);
+  state_->known.push_back(path);
+  // Assigning one YAML node to another would change the first one's contents.
+  decltype(state_->resolved) kept;
+  std::ranges::copy_if(state_->resolved, std::back_inserter(kept),
+                       [&](const auto& setting) { return setting.first != path; });
+  state_->resolved = std::move(kept);
+}
+
 void Binder::alias(std::string_view key, std::string_view shared) const {
   state_->known.push_back(prefix_ + std::string(shared));
   state_->aliases[prefix_ + std::string(key)] = state_->known.back();

@@ -21,9 +21,6 @@ constexpr int max_file_mebibytes = 1;
 constexpr int max_depth = 8;
 constexpr int max_nodes = 20'000;  // Bounds what aliases can expand to.
 
-/// The file's layer is 0, and each choice that a key lies under adds one.
-constexpr int command_line_layer = 8;
-
 /// Turns nested YAML into dotted keys.
 class Flattener {
  public:

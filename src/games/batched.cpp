@@ -1,5 +1,6 @@
 #include "emp/games/batched.hpp"
 
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 
 namespace emp {
@@ -67,6 +68,14 @@ Tensor constraint_jets(const Game& game, const States& at) {
   return at::cat({values, values.new_zeros(values.sizes()),
                   by_player(now.jacobians.unflatten(1, {-1, layout.states}))},
                  2);
+}
+
+Tensor gap_jets(const Game& game, const States& at) {
+  Tensor jets =
+      empty_as(at.values, {game.info().players, at.size(), jet::gradient + at.values.size(1)});
+  ask(game, at.values,
+      [&]<class T>(T) { return GapJets<T>{points_of<T>(at), player_rows_of<T>(jets)}; });
+  return jets;
 }
 
 Tensor terminal_costs(const Game& game, const Tensor& states) {
@@ -147,13 +156,15 @@ Tensor gaps(const Game& game, const States& at) {
       .amin(0);
 }
 
-Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
-                            const ControlPeriod& control_period) {
-  const int64_t each = choices.size(1);
-  const States repeated{at.times.repeat_interleave(each), at.values.repeat_interleave(each, 0)};
-  return least_gaps(game, repeated, choices.flatten(0, 1).contiguous(), control_period)
-      .amin(2)
-      .unflatten(1, {at.size(), each});
+Recentring::Recentring(const GameInfo& info, const at::TensorOptions& options) {
+  if (!info.is_receding()) return;
+  centre_ = to_tensor(info.starts.centre_and_corners().front()).to(options);
+  projection_ = to_tensor(info.recentring, {info.num_states(), -1}).to(options);
+}
+
+Tensor Recentring::operator()(const Tensor& states) const {
+  if (!centre_.defined()) return states;
+  return states - ((states - centre_).unsqueeze(-2) * projection_).sum(-1);
 }
 
 Tensor control_owners(const Signature& info) {

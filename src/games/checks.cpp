@@ -4,6 +4,7 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/where.h>
 #include <fmt/format.h>
 
@@ -42,7 +43,7 @@ Probes draw_probes(const GameInfo& info) {
 std::vector<std::pair<std::string, Tensor>> evaluate(const Game& game, const States& at,
                                                      const Tensor& controls) {
   const RateTensors values = rates(game, at, controls);
-  return {{"dynamics", values.dynamics.t()},
+  return {{"dynamics", values.dynamics.t().slice(0, 0, game.info().num_moving_states())},
           {"running cost", values.running_costs},
           {"penalty", values.penalties},
           {"constraint", constraints(game, at)},
@@ -64,11 +65,11 @@ Finding check_finite(const Game& game, const Probes& probes) {
 
 Finding check_symmetry(const Game& game, const Probes& probes) {
   const auto rotate = [&](const Tensor& x, int64_t dim) {
-    return x.roll(x.size(dim) / game.info().players, dim);
+    return x.roll(-x.size(dim) / game.info().players, dim);
   };
+  const Tensor moved = probes.at.values.index_select(1, at::tensor(game.info().next_seat));
   const auto plain = evaluate(game, probes.at, probes.controls);
-  const auto swapped =
-      evaluate(game, {probes.at.times, rotate(probes.at.values, 1)}, rotate(probes.controls, 1));
+  const auto swapped = evaluate(game, {probes.at.times, moved}, rotate(probes.controls, 1));
   for (std::size_t i = 0; i < plain.size(); ++i) {
     if (!rotate(plain[i].second, 0).allclose(swapped[i].second, tolerance, tolerance)) {
       return {"Symmetry", Finding::Level::fault,
@@ -109,6 +110,10 @@ Finding check_optimal_control(const Game& game, const Probes& probes) {
 }
 
 }  // namespace
+
+bool has_its_symmetry(const Game& game) {
+  return check_symmetry(game, draw_probes(game.info())).level == Finding::Level::fine;
+}
 
 std::vector<Finding> quick_checks(const Game& game) {
   const Probes probes = draw_probes(game.info());

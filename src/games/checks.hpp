@@ -27,4 +27,7 @@ void check_game(const Game& game);
 /// Compares the derivatives from dual numbers with finite differences.
 Finding check_derivatives(const Game& game);
 
+/// Whether the game is the same when the players move on by one seat.
+bool has_its_symmetry(const Game& game);
+
 }  // namespace emp

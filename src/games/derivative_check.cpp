@@ -46,6 +46,7 @@ Finding check_derivatives(const Game& game) {
 
   const auto [values, slopes] = evaluate(points);
   for (int i = 0; i < points.size(1); ++i) {
+    if (i >= info.num_moving_states() && i < n) continue;
     const double width = i < n ? info.domain.width(i) : info.controls.width(i - n);
     const Tensor shift = points.new_zeros(points.size(1));
     shift[i] = 1e-6 * width;

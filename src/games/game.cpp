@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <ranges>
+
+#include "games/ranges.hpp"
+#include "games/receding.hpp"
+#include "games/symmetry.hpp"
 
 namespace emp {
 namespace {
 
 constexpr double max_horizon = 1e6;
-
-/// Whether each player's part of the box is the same.
-bool has_equal_parts(const Box& box, int players) {
-  const int size = box.size() / players;
-  return std::equal(box.lower.begin() + size, box.lower.end(), box.lower.begin()) &&
-         std::equal(box.upper.begin() + size, box.upper.end(), box.upper.begin());
-}
 
 }  // namespace
 
@@ -29,7 +27,8 @@ Box GameInfo::wrapped_domain() const {
   return box;
 }
 
-void detail::bind_geometry(const Binder& section, GameInfo& info) {
+void detail::bind_geometry(const Binder& section, const Ranges& ranges, GameInfo& info) {
+  info.state_names.resize(info.state_names.size() - ranges.size());
   section.require("horizon");
   section("horizon", info.horizon, {.lowest = 0, .highest = max_horizon, .excludes_lowest = true});
   section("equilibrium", info.equilibrium, {"open_loop", "feedback"},
@@ -39,9 +38,19 @@ void detail::bind_geometry(const Binder& section, GameInfo& info) {
       bind_box(section.section("controls"), info.control_names, std::vector<bool>(), false);
   info.starts = bind_box(section.section("starts"), info.state_names, info.is_periodic, true);
   info.domain = bind_box(section.section("domain"), info.state_names, info.is_periodic, false);
-  info.is_symmetric = info.is_symmetric && info.players > 1 &&
-                      has_equal_parts(info.controls, info.players) &&
-                      has_equal_parts(info.domain, info.players);
+  add_ranged_states(section, ranges, info);
+}
+
+void detail::bind_structure(const Binder& section, const Ranges& ranges, const Game& game,
+                            GameInfo& info) {
+  settle_symmetry(section, ranges, game, info);
+  bind_receding(section, game, info);
+  info.picks = take_picks(section, ranges);
+  info.settings = section.to_yaml();
+  // Only now, since a pick is no part of the game that a model was trained on.
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    if (!std::isnan(info.picks[i])) section.note(ranges[i].name, info.picks[i]);
+  }
 }
 
 std::vector<double> detail::find_curved_entries(const Game& game) {

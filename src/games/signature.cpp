@@ -1,11 +1,21 @@
 #include "emp/games/signature.hpp"
 
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include <fmt/format.h>
 
 namespace emp {
+
+Box Signature::picked_starts() const {
+  Box box = starts;
+  for (int i = num_moving_states(); const double pick : picks) {
+    if (!std::isnan(pick)) box.lower[i] = box.upper[i] = pick;
+    ++i;
+  }
+  return box;
+}
 
 std::string shared_name(const std::string& name) {
   for (int player = 1; player <= max_players; ++player) {

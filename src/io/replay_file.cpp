@@ -20,20 +20,21 @@ class ReplayRows {
   /// One start's rows of the table, by the time from which each holds.
   using Timeline = std::map<double, std::size_t>;
 
-  ReplayRows(const std::string& file, const GameInfo& info) : file_(file), info_(info) {
+  ReplayRows(const std::string& file, const GameInfo& info, int own_seat, double horizon)
+      : file_(file), info_(info) {
     TableRequest request{
         .columns = {{.name = "start", .is_required = false}, {.name = "t", .synonym = "time"}},
         .max_rows = 5'000'000};
     for (const std::string& name : info.state_names)
       request.columns.push_back({.name = name, .is_required = false});
     for (int k = 0; k < info.num_controls(); ++k) {
-      if (info.control_owners[k] == 0) continue;
+      if (info.control_owners[k] == own_seat) continue;
       replayed_.push_back(k);
       request.columns.push_back({.name = info.control_names[k]});
     }
     table_ = read_table(file, request);
     for (std::size_t row = 0; row < table_.lines.size(); ++row) add(row);
-    check_times();
+    check_times(horizon);
   }
 
   /// The timeline of each start, or null.
@@ -113,9 +114,9 @@ class ReplayRows {
   }
 
   /// Refuses times that cannot be seconds of this game, and names the first that may not be.
-  void check_times() const {
+  void check_times(double horizon) const {
     constexpr double most_horizons = 10;
-    const double horizon = info_.horizon;
+
     std::string doubt;
     for (const auto& [number, timeline] : timelines_) {
       if (const auto& [begin, row] = *timeline.begin(); begin > 0) {
@@ -192,8 +193,9 @@ class ReplayRows {
 }  // namespace
 
 Replay read_replay(const std::string& file, const GameInfo& info, const TimeGrid& grid,
-                   const Tensor& starts) {
-  const ReplayRows rows(file, info);
+                   const Tensor& starts, int own_seat) {
+  const ReplayRows rows(file, info, own_seat,
+                        grid.outlasts(info.horizon) ? grid.end() : info.horizon);
   const Tensor states = starts.to(at::kCPU, at::kDouble).contiguous();
   Replay replay{.controls = states.new_zeros({grid.periods, states.size(0), info.num_controls()}),
                 .is_covered = states.new_zeros(states.size(0), at::kBool)};

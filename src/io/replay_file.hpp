@@ -7,9 +7,9 @@
 
 namespace emp {
 
-/// The recorded controls of every player but the first.
+/// The recorded controls of every player but the run's own.
 struct Replay {
-  Tensor controls;    ///< Doubles, [K, N, u]. They are zero for the first player.
+  Tensor controls;    ///< Doubles, [K, N, u]. They are zero for that player.
   Tensor is_covered;  ///< [N]: whether the file has rows for that start.
 };
 
@@ -19,6 +19,6 @@ struct Replay {
 /// Throws InputError for a file that covers no start, whose states at t = 0 are not those starts,
 /// or whose times or controls cannot be this game's.
 Replay read_replay(const std::string& file, const GameInfo& info, const TimeGrid& grid,
-                   const Tensor& starts);
+                   const Tensor& starts, int own_seat = 0);
 
 }  // namespace emp

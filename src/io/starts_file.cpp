@@ -1,9 +1,12 @@
 #include "io/starts_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "core/progress.hpp"
+#include "emp/core/errors.hpp"
+#include "games/ranges.hpp"
 #include "io/number_table.hpp"
 
 namespace emp {
@@ -52,8 +55,19 @@ void name_far_starts(const NumberTable& table, const Signature& game, const std:
 
 Tensor read_starts(const std::filesystem::path& path, const Signature& game, std::size_t max_rows) {
   TableRequest request = request_for(game.state_names, max_rows);
-  request.may_lack_header = true;
-  const NumberTable table = read_table(path, request);
+  const int first = game.num_moving_states();
+  for (int i = 0; i < game.num_ranged(); ++i)
+    request.columns[first + i].is_required = std::isnan(game.picks[i]);
+  request.may_lack_header = std::ranges::all_of(request.columns, &WantedColumn::is_required);
+  NumberTable table = read_table(path, request);
+  for (std::size_t start = 0; start < table.lines.size(); ++start) {
+    double* row = &table.values[start * game.num_states()];
+    for (int i = first; i < game.num_states(); ++i) {
+      if (!table.has_column[i]) row[i] = game.picks[i - first];
+    }
+    if (const std::string fault = range_fault(game, row); !fault.empty())
+      throw InputError(fmt::format("{}:{}: {}", path.string(), table.lines[start], fault));
+  }
   name_far_starts(table, game, path.string());
   return tensor_of(table);
 }

@@ -69,6 +69,26 @@ game:
   starts: {x: [-1, 1]}
   domain: {x: [-2, 2]}
 )"},
+                                                   {"chase", R"(
+method: reach
+game:
+  name: chase
+  horizon: 1
+  controls: {run: [-1, 1], chase: [-2, 2]}
+  starts: {x_1: [0, 2], x_2: [-1, 0]}
+  domain: {x: [-2, 4]}
+reach: {players: [1]}
+levelset: {points: {x: 41}}
+)"},
+                                                   {"carts", R"(
+game:
+  name: carts
+  horizon: 2
+  controls: {u: [-4, 4]}
+  starts: {x_1: [0, 1], x_2: [5, 6], v: [1, 3]}
+  domain: {x: [0, 12], v: [0, 4]}
+  gap_scales: {spacing: 0.3}
+)"},
                                                    {"flawed", R"(
 game: {name: flawed, horizon: 1, controls: {u: [-1, 1]}, starts: {x: [0, 1]}, domain: {x: [-2, 2]}}
 )"}};

@@ -74,6 +74,10 @@ class Binder {
   /// Takes `key` into the resolved config as it was typed, if it is set.
   void keep(std::string_view key) const;
 
+  /// Puts a value into the resolved config, or takes a bound key out of it.
+  void note(std::string_view key, double value) const;
+  void forget(std::string_view key) const;
+
   /// Lets `shared` set `key` too, as `u` sets both `u_1` and `u_2`. Call it before binding `key`.
   void alias(std::string_view key, std::string_view shared) const;
 

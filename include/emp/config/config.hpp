@@ -9,6 +9,9 @@
 
 namespace emp {
 
+/// The file's layer is 0, and each choice that a key lies under adds one.
+inline constexpr int command_line_layer = 8;
+
 /// One setting as it was typed.
 struct Entry {
   std::vector<std::string> items;  ///< One item, unless it is a list.

@@ -39,6 +39,9 @@ Tensor constraints(const Game& game, const States& at);
 /// The jets of c, with ∂/∂t left at zero: [P, N, 2 + x].
 Tensor constraint_jets(const Game& game, const States& at);
 
+/// The jets of each player's least gap: [P, N, 2 + x].
+Tensor gap_jets(const Game& game, const States& at);
+
 /// The jets of g: [P, N, 2 + x].
 Tensor terminal_costs(const Game& game, const Tensor& states);
 
@@ -69,9 +72,17 @@ Tensor least_gaps(const Game& game, const States& at, const Tensor& controls,
 /// Each constraint's gap, the least of the players': [N, constraints].
 Tensor gaps(const Game& game, const States& at);
 
-/// Each player's least gap if each of `choices` [N, C, u] is held from its row's state: [P, N, C].
-Tensor least_gaps_when_held(const Game& game, const States& at, const Tensor& choices,
-                            const ControlPeriod& control_period);
+/// `states` [..., x] moved toward the centre of the starts, by a shift that a receding game does
+/// not notice. It is `states` for any other game.
+class Recentring {
+ public:
+  Recentring(const GameInfo& info, const at::TensorOptions& options);
+  Tensor operator()(const Tensor& states) const;
+
+ private:
+  Tensor centre_;
+  Tensor projection_;
+};
 
 /// The player that sets each control, and whether it is `player`: [u], on the CPU.
 Tensor control_owners(const Signature& info);

@@ -85,6 +85,13 @@ using StateOf = Vec<T, num_states<G>>;
 template <class G, class T>
 using ControlOf = Vec<T, num_controls<G>>;
 
+/// How many of the states, the last ones, are parameters. See `Ranged`.
+template <class G>
+inline constexpr int num_ranged = 0;
+template <class G>
+  requires requires { G::ranged; }
+inline constexpr int num_ranged<G> = G::ranged;
+
 template <class G>
 inline constexpr int num_periodic = 0;
 template <class G>

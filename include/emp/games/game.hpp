@@ -26,6 +26,12 @@ enum class EquilibriumKind : std::uint8_t {
 struct GameInfo : Signature {
   std::vector<std::string> constraint_names;
   bool is_symmetric = false;  ///< The class claims it, and the bounds and domain agree.
+  /// In a symmetric game, the state whose place each takes when the players move on by one seat.
+  std::vector<int> next_seat;
+  bool has_costs = true;
+  /// For `game.receding`, and empty without it: the projection [x, x] on the directions in which a
+  /// shift of the state leaves the game as it is.
+  std::vector<double> recentring;
   double horizon = 0;
   Units units;  ///< Its `gaps` are the configured `game.gap_scales`.
   bool has_standard_units = false;
@@ -37,6 +43,8 @@ struct GameInfo : Signature {
   int features = 0;
   /// The entries of the costs' Hessians that are not always zero. See `Curvatures`.
   std::vector<double> curved_entries;
+
+  bool is_receding() const { return !recentring.empty(); }
 
   /// The domain, without bounds for the periodic states.
   Box wrapped_domain() const;
@@ -65,6 +73,7 @@ class GameKernels {
   virtual void run(const Launch& launch, const Rates<T>& query) const = 0;
   virtual void run(const Launch& launch, const Constraints<T>& query) const = 0;
   virtual void run(const Launch& launch, const TerminalCosts<T>& query) const = 0;
+  virtual void run(const Launch& launch, const GapJets<T>& query) const = 0;
   virtual void run(const Launch& launch, const Advance<T>& query) const = 0;
   virtual void run(const Launch& launch, const Outcomes<T>& query) const = 0;
   virtual void run(const Launch& launch, const LeastGaps<T>& query) const = 0;
@@ -103,13 +112,31 @@ bool is_zero_sum_game(const std::string& name);
 
 namespace detail {
 
-using GameFactory = std::shared_ptr<const Game> (*)(const std::string& name, const Binder& section,
-                                                    const std::optional<Units>& units);
+/// One number of `game.ranges`.
+struct RangedParameter {
+  std::string name;  ///< Of its state: the key, or `theta_2` for a vector's entry.
+  std::string key;
+  int entry = -1;  ///< Of a vector, from 0.
+  int entries = 0;
+  double lower = 0;
+  double upper = 0;
+};
+using Ranges = std::vector<RangedParameter>;
+
+struct GameFactory {
+  std::shared_ptr<const Game> (*make)(const std::string& name, const Binder& section,
+                                      const std::optional<Units>& units, const Ranges& ranges);
+  /// The bytes of one object of the class, after it has bound its parameters from each section.
+  std::vector<std::string> (*bytes_after)(const std::vector<Binder>& sections);
+};
 
 bool register_game(const char* name, GameFactory factory) noexcept;
 
 /// Binds the horizon and the three boxes, and fills in what follows from them.
-void bind_geometry(const Binder& section, GameInfo& info);
+void bind_geometry(const Binder& section, const Ranges& ranges, GameInfo& info);
+
+/// Fills in what needs the configured game itself: its symmetry, and how it recedes.
+void bind_structure(const Binder& section, const Ranges& ranges, const Game& game, GameInfo& info);
 
 /// Those on and below the diagonal that are not zero at some probe, and those of each player's own
 /// controls with themselves.

@@ -19,7 +19,8 @@ EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64
   for_each_player<G>([&](auto number) {
     constexpr int player = decltype(number)::value;
     const bool evades = query.safety_jets.data != nullptr &&
-                        query.safety_jets(player, row)[jet::value] > query.threshold;
+                        (query.costates.data == nullptr ||
+                         query.safety_jets(player, row)[jet::value] > query.threshold);
     const T* costate =
         evades ? query.safety_jets(player, row) + jet::gradient : query.costates(player, row);
     optimal_control<player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
@@ -46,6 +47,23 @@ EMP_HD void answer(const Model<G>& model, const Constraints<T>& query, int64_t r
   const auto x = as_constants<Plain<T>, num_states<G>>(query.at.states[row]);
   for (int player = 0; player < num_players<G>; ++player) {
     *query.values(player, row) = model.constraint(player, time, x).value;
+  }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const GapJets<T>& query, int64_t row) {
+  if constexpr (num_constraints<G> > 0) {
+    using D = Dual<T, 1 + num_states<G>>;
+    const D time = D::variable(*query.at.times[row], 0);
+    const auto x = as_variables<D, num_states<G>>(query.at.states[row], 1);
+    for (int player = 0; player < num_players<G>; ++player) {
+      const auto gaps = model.game.gaps(player, time, x);
+      D least = gaps[0];
+      for (int k = 1; k < num_constraints<G>; ++k) least = min(least, gaps[k]);
+      T* out = query.jets(player, row);
+      out[jet::value] = least.value;
+      for (int i = 0; i <= num_states<G>; ++i) out[jet::time + i] = least.d[i];
+    }
   }
 }
 

@@ -53,7 +53,7 @@ consteval bool has_general_sum_members() {
               })
   EMP_REQUIRE("a game with `symmetry` needs as many states and controls for each player",
               !requires { G::symmetry; } ||
-              (num_states<G> % num_players<G> == 0 && num_controls<G> == num_players<G> * G::controls.most))
+              ((num_states<G> - num_ranged<G>) % num_players<G> == 0 && num_controls<G> == num_players<G> * G::controls.most))
   { return true; }
 }
 

@@ -28,7 +28,7 @@ struct Points {
 template <class T>
 struct OptimalControls {
   Points<T> at;
-  PlayerRows<const T> costates;
+  PlayerRows<const T> costates;     ///< If null, every player takes the other way.
   PlayerRows<const T> safety_jets;  ///< May be null.
   T threshold = 0;
   Rows<T> controls;
@@ -49,6 +49,13 @@ template <class T>
 struct Constraints {
   Points<T> at;
   PlayerRows<T> values;
+};
+
+/// The jet of each player's least gap.
+template <class T>
+struct GapJets {
+  Points<T> at;
+  PlayerRows<T> jets;
 };
 
 /// The jet of each player's terminal cost g.

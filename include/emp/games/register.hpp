@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "emp/games/adapters.hpp"
 #include "emp/games/expansion.hpp"
 #include "emp/games/game.hpp"
 #include "emp/games/guesses.hpp"
@@ -32,6 +33,9 @@ class TypedKernels final : public GameKernels<T> {
     launch_rows(launch, cheap_grain, query);
   }
   void run(const Launch& launch, const TerminalCosts<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
+  void run(const Launch& launch, const GapJets<T>& query) const override {
     launch_rows(launch, cheap_grain, query);
   }
   void run(const Launch& launch, const Advance<T>& query) const override {
@@ -74,11 +78,24 @@ template <class G>
 class TypedGame final : public Game {
  public:
   static std::shared_ptr<const Game> make(const std::string& name, const Binder& section,
-                                          const std::optional<Units>& units) {
-    return std::make_shared<TypedGame>(name, section, units);
+                                          const std::optional<Units>& units, const Ranges& ranges) {
+    return std::make_shared<TypedGame>(name, section, units, ranges);
   }
 
-  TypedGame(const std::string& name, const Binder& bind, const std::optional<Units>& units) {
+  static std::vector<std::string> bytes_after(const std::vector<Binder>& sections) {
+    [[maybe_unused]] G game{};
+    std::vector<std::string> all;
+    for ([[maybe_unused]] const Binder& bind : sections) {
+      if constexpr (requires { game.parameters(bind); } && !std::is_empty_v<G>) {
+        game.parameters(bind);
+        all.emplace_back(reinterpret_cast<const char*>(&game), sizeof game);
+      }
+    }
+    return all;
+  }
+
+  TypedGame(const std::string& name, const Binder& bind, const std::optional<Units>& units,
+            const Ranges& ranges) {
     info_.name = name;
     describe_class<G>(info_);
     if constexpr (num_constraints<G> > 0) append_names(G::constraints, info_.constraint_names);
@@ -86,7 +103,8 @@ class TypedGame final : public Game {
     info_.has_standard_units = requires { requires G::has_standard_units; };
     info_.penalty_terms = num_penalty_terms<G>;
     info_.features = num_features<G>;
-    bind_geometry(bind, info_);
+    info_.has_costs = !requires { G::lacks_costs; };
+    bind_geometry(bind, ranges, info_);
     std::ranges::copy(info_.controls.lower, model_.lowest_control.items);
     std::ranges::copy(info_.controls.upper, model_.highest_control.items);
     if constexpr (requires { model_.game.parameters(bind); }) model_.game.parameters(bind);
@@ -99,7 +117,7 @@ class TypedGame final : public Game {
     info_.has_own_guesses = !info_.guesses.empty();
     if (!info_.has_own_guesses) info_.guesses = default_guesses(*this);
     adopt_drawing(model_.game, info_);
-    info_.settings = bind.to_yaml();
+    bind_structure(bind, ranges, *this, info_);
   }
 
   const GameInfo& info() const override { return info_; }
@@ -154,10 +172,11 @@ class TypedGame final : public Game {
   TypedKernels<G, double> double_kernels_{model_};
 };
 
-template <class G>
+template <class Written, class G = Completed<Written>>
 bool register_class(const char* name) noexcept {
   if constexpr (has_names<G>()) {
-    if constexpr (has_general_sum_members<G>()) return register_game(name, &TypedGame<G>::make);
+    if constexpr (has_general_sum_members<G>())
+      return register_game(name, {&TypedGame<G>::make, &TypedGame<G>::bytes_after});
   }
   return false;
 }

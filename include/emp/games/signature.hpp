@@ -26,6 +26,10 @@ struct Signature {
   Box starts;  ///< The EMP paper's X_GT.
   Box domain;  ///< Its X_HJ.
 
+  /// For each parameter of `game.ranges`, the value that is scored, or NaN for its whole range.
+  /// Those parameters are the last states, and their ranges are part of both boxes.
+  std::vector<double> picks;
+
   std::string settings;  ///< The resolved `game:` section, as YAML.
   /// The game's class, as `typeid` names it. It lies in the binary that holds the game's code.
   const char* type_name = nullptr;
@@ -34,6 +38,10 @@ struct Signature {
   std::function<void(Canvas&, const double*, const double*)> draw;
 
   int num_states() const { return static_cast<int>(state_names.size()); }
+  int num_ranged() const { return static_cast<int>(picks.size()); }
+  int num_moving_states() const { return num_states() - num_ranged(); }
+  /// The starts, with each picked parameter at its value.
+  Box picked_starts() const;
   int num_controls() const { return static_cast<int>(control_names.size()); }
   int num_controls(int player) const {
     return static_cast<int>(std::ranges::count(control_owners, player));
