@@ -68,10 +68,14 @@ file(GENERATE OUTPUT generated/games/source/toolchain.hpp INPUT "${CMAKE_CURRENT
 target_include_directories(emp PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 # What an exported controller needs, in the order of its includes.
-set(runtime core/portable core/vec core/dual core/views config/range games/definition games/table games/model
-    games/optimal_control games/queries deploy/status)
+set(runtime core/portable core/vec core/dual core/views config/range games/definition games/adapters
+    games/table games/model games/optimal_control games/queries games/integrator games/gap_search
+    games/kernels runtime/status runtime/lookahead_data)
 list(TRANSFORM runtime PREPEND "../include/emp/")
-list(APPEND runtime nets/shape learners/scaling deploy/standalone)
+foreach(name shape scaling scratch facts network value_function law epigraph_law held_controls forecast
+    plan_search observed_controls lookahead safety_filter standalone)
+  list(APPEND runtime runtime/${name})
+endforeach()
 list(TRANSFORM runtime APPEND ".hpp")
 emp_embed_sources(emp runtime ${runtime})
 

@@ -38,8 +38,8 @@ Tensor feature_table(const Game& game, const std::optional<BudgetRange>& budgets
   for (int player = 0; player < info.players; ++player) {
     add(jet::time, false, 2 / info.horizon, -1);
     for (int position = 0; position < states; ++position) {
-      const int i =
-          info.is_symmetric ? (position + player * states / info.players) % states : position;
+      int i = position;
+      for (int seat = 0; info.is_symmetric && seat < player; ++seat) i = info.next_seat[i];
       if (info.is_periodic[i]) {
         add(jet::gradient + i, true, 1, 0);
         add(jet::gradient + i, true, 1, std::numbers::pi / 2);
@@ -56,17 +56,22 @@ Tensor feature_table(const Game& game, const std::optional<BudgetRange>& budgets
 }  // namespace
 
 Encoder::Encoder(std::shared_ptr<const Game> game, const at::TensorOptions& options,
-                 const std::optional<BudgetRange>& budgets)
+                 const std::optional<BudgetRange>& budgets, std::optional<int> only_player)
     : game_(std::move(game)),
       features_(feature_table(*game_, budgets).to(options)),
       columns_(game_->info().num_states() + (budgets ? game_->info().players : 0)),
-      shared_states_(game_->info().is_symmetric ? game_->info().num_states() / game_->info().players
-                                                : 0) {}
+      shared_states_(game_->info().is_symmetric && !only_player
+                         ? game_->info().num_moving_states() / game_->info().players
+                         : 0),
+      first_player_(only_player.value_or(0)) {
+  if (only_player) features_ = features_.narrow(0, *only_player, 1).clone();
+}
 
 Tensor Encoder::own_features(const States& at) const {
   const GameInfo& info = game_->info();
-  return info.features > 0 ? emp::own_features(*game_, at.values.slice(1, 0, info.num_states()))
-                           : Tensor();
+  if (info.features == 0) return {};
+  return emp::own_features(*game_, at.values.slice(1, 0, info.num_states()))
+      .narrow(0, first_player_, players());
 }
 
 Tensor Encoder::operator()(const States& at) const {

@@ -17,8 +17,9 @@ using BudgetRange = std::array<double, 2>;
 class Encoder {
  public:
   /// With `budgets`, each row holds the state and then a budget for each player, who sees its own.
+  /// With `only_player`, P is 1.
   Encoder(std::shared_ptr<const Game> game, const at::TensorOptions& options,
-          const std::optional<BudgetRange>& budgets = {});
+          const std::optional<BudgetRange>& budgets = {}, std::optional<int> only_player = {});
 
   /// [P, N, inputs].
   Tensor operator()(const States& at) const;
@@ -28,7 +29,8 @@ class Encoder {
 
   int players() const { return static_cast<int>(features_.size(0)); }
   int64_t inputs() const { return features_.size(1); }
-  bool is_shared() const { return shared_states_ > 0; }
+  /// Each player's number of states if all share a network, and otherwise 0.
+  int shared_states() const { return shared_states_; }
   /// How each player's inputs are made: [P, inputs, 4]. See `scaling.hpp`.
   const Tensor& features() const { return features_; }
 
@@ -39,6 +41,7 @@ class Encoder {
   Tensor features_;
   int columns_;
   int shared_states_;
+  int first_player_;
 };
 
 }  // namespace emp

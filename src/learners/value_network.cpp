@@ -23,12 +23,19 @@ Tensor own_jets(const std::vector<Mlp>& networks, const Tensor& inputs) {
 ValueNetwork::ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Backend backend,
                            OutputForm form, const RandomStream& random,
                            const at::TensorOptions& options,
-                           const std::optional<BudgetRange>& budgets)
-    : game_(std::move(game)), form_(form), encoder_(game_, options, budgets) {
+                           const std::optional<BudgetRange>& budgets,
+                           std::optional<int> only_player)
+    : game_(std::move(game)), form_(form), encoder_(game_, options, budgets, only_player) {
   shape.inputs = static_cast<int>(encoder_.inputs());
-  for (int player = 0; player < (encoder_.is_shared() ? 1 : encoder_.players()); ++player) {
+  for (int player = 0; player < (encoder_.shared_states() > 0 ? 1 : encoder_.players()); ++player) {
     networks_.emplace_back(shape, backend, random.fork(player), options);
   }
+}
+
+ValueNetwork ValueNetwork::seen_by(int player) const {
+  ValueNetwork copy = *this;
+  copy.encoder_ = Encoder(game_, features().options(), {}, player);
+  return copy;
 }
 
 Tensor ValueNetwork::jets(const States& at, Tensor at_horizon) const {

@@ -21,10 +21,13 @@ struct OutputForm {
 
 class ValueNetwork {
  public:
-  /// `shape.inputs` is set from the game. For `budgets`, see Encoder.
+  /// `shape.inputs` is set from the game. For the last two, see Encoder.
   ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Backend backend, OutputForm form,
                const RandomStream& random, const at::TensorOptions& options,
-               const std::optional<BudgetRange>& budgets = {});
+               const std::optional<BudgetRange>& budgets = {}, std::optional<int> only_player = {});
+
+  /// For a network of one player in a symmetric game: the same weights in another's seat.
+  ValueNetwork seen_by(int player) const;
 
   /// Each player's jet (see `queries.hpp`): [P, N, 2 + x]. It is differentiable by the parameters.
   /// `at_horizon`, if defined, replaces the jets of g, and is overwritten with the result.
@@ -38,6 +41,7 @@ class ValueNetwork {
   const OutputForm& form() const { return form_; }
 
   const Tensor& features() const { return encoder_.features(); }
+  int shared_states() const { return encoder_.shared_states(); }
   /// Views of its layers and features, under `name`.
   NamedTensors weights(const std::string& name) const;
 

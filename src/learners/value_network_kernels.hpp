@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/core/rows.hpp"
-#include "learners/scaling.hpp"
+#include "runtime/scaling.hpp"
 
 namespace emp {
 

@@ -14,35 +14,15 @@
 /// That is six matrix products a layer, on tiles of rows that stay in cache.
 
 #include "emp/core/rows.hpp"
-#include "nets/shape.hpp"
+#include "runtime/shape.hpp"
 
 namespace emp::fused {
-
-EMP_HD constexpr int whole_vectors(int numbers) { return (numbers + 15) / 16 * 16; }
 
 /// The planes of [rows, width] that forward keeps for each layer: h and δ, and for sin also σ' and
 /// g.
 EMP_HD constexpr int tape_planes(Activation activation) {
   return activation == Activation::sin ? 4 : 2;
 }
-
-/// The weights as the kernels want them: each Wᵀ, and then the parameters with slopes folded in.
-struct PackedLayout {
-  MlpShape shape;
-
-  EMP_HD constexpr int padded_inputs() const { return whole_vectors(shape.inputs); }
-  EMP_HD constexpr int transposed_stride(int layer) const {
-    return layer == 0 ? padded_inputs() : shape.width;
-  }
-  EMP_HD constexpr int transposed(int layer) const {
-    return layer == 0 ? 0 : (padded_inputs() + (layer - 1) * shape.width) * shape.width;
-  }
-  EMP_HD constexpr int folded() const { return transposed(shape.depth); }
-  /// With a row of zeros at the end, because the GPU reads rows four at a time.
-  EMP_HD constexpr int size() const {
-    return folded() + whole_vectors(shape.num_parameters()) + shape.width;
-  }
-};
 
 /// One call of the operation.
 template <class T>

@@ -45,7 +45,7 @@ struct Call {
   /// Partial sums of the gradient by the folded parameters, one a row.
   Tensor backward(const Tensor& cotangents) const {
     const auto allocate = [&](int chunks) {
-      return empty_as(inputs, {chunks, fused::whole_vectors(shape.num_parameters())});
+      return empty_as(inputs, {chunks, whole_vectors(shape.num_parameters())});
     };
     if (!inputs.is_cpu()) {
       fused::gpu::Job job = plan_on_gpu(pass<float>(), true);
@@ -95,7 +95,7 @@ bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
 }
 
 Tensor pack_weights(const MlpShape& shape, const Tensor& parameters) {
-  Tensor packed = at::zeros(fused::PackedLayout{shape}.size(), parameters.options());
+  Tensor packed = at::zeros(PackedLayout{shape}.size(), parameters.options());
   with_scalar_of(parameters, [&]<class T> {
     fused::pack(launch_on(parameters, 0), shape, parameters.data_ptr<T>(), packed.data_ptr<T>());
   });

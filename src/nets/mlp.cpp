@@ -95,6 +95,13 @@ Mlp Mlp::frozen() const {
   return copy;
 }
 
+std::pair<Tensor, MlpShape> Mlp::packed() const {
+  MlpShape padded = shape_;
+  padded.width = whole_vectors(shape_.width);
+  const Tensor own = at::constant_pad_nd(parameters_.detach().to(at::kCPU, at::kFloat), {0, 1});
+  return {pack_weights(padded, own.index_select(0, padding_sources(shape_, padded))), padded};
+}
+
 std::vector<LayerViews> layer_views(const MlpShape& shape, const Tensor& parameters) {
   std::vector<int64_t> sizes;
   for (int layer = 0; layer < shape.depth; ++layer) {

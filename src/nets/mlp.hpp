@@ -8,7 +8,7 @@
 
 #include "emp/core/random.hpp"
 #include "emp/core/tensors.hpp"
-#include "nets/shape.hpp"
+#include "runtime/shape.hpp"
 
 namespace emp {
 
@@ -29,6 +29,9 @@ class Mlp {
 
   /// A copy of today's weights that is cheaper to call and takes no part in autograd.
   Mlp frozen() const;
+
+  /// Today's weights as the runtime takes them: floats on the CPU, and the shape that they have.
+  std::pair<Tensor, MlpShape> packed() const;
 
   /// One flat vector, laid out as MlpShape says. Copies of an Mlp share it.
   const Tensor& parameters() const { return parameters_; }

@@ -116,6 +116,57 @@ TEST_F(Lookahead, StopsCountingOnAnOpponentWhoStaysIdle) {
   EXPECT_FALSE(collides(play({&own, &coasting}, start)));
 }
 
+TEST_F(Lookahead, ExpectsAnOpponentToKeepDoingWhatItWasSeenToDo) {
+  // Neither the law nor idleness explains a car that speeds up from far behind. Both make it seem
+  // harmless until it is too late to get out of its way.
+  const FeedbackLaw speeding(
+      [](const States& at) { return at.values.new_full({at.size(), 2}, 10); });
+  const std::vector<double> start{8, 18, 0, 15};
+  const LookaheadController seated(*game, coasting, grid, {}, 0);
+  EXPECT_TRUE(collides(play({&coasting, &speeding}, start)));
+  const Trajectories played = play({&seated, &speeding}, start);
+  EXPECT_FALSE(collides(played));
+  EXPECT_EQ(played.controls[0][0][0].item<double>(), 0);
+  EXPECT_NE(played.controls[1][0][0].item<double>(), 0) << "one period is enough to see it";
+}
+
+TEST_F(Lookahead, KeepsToOnePlanWhenItIsCalledAtAnotherRate) {
+  LookaheadController::Memory memory;
+  const LookaheadController own = make();
+  const FeedbackLaw remembering([&](const States& at) { return own.controls(at, memory); });
+  grid = TimeGrid::covering(3, 0.007, 0.005);
+  EXPECT_FALSE(collides(play(self_play(remembering), {16, 19, 16, 19})));
+  EXPECT_EQ(memory.progress[0].planned_at, 0);
+}
+
+TEST(LookaheadInOneSeat, BlamesTheOthersForAMoveThatItsOwnControlCouldExplain) {
+  // Both players push one state toward a wall at 3. By the law the other holds back, but it never
+  // does.
+  const auto game = test_game("linear_quadratic", {"game={drift: 4, controls: {u: [-2, 2]}}"});
+  const TimeGrid grid = TimeGrid::covering(1, 0.02, 0.02);
+  const FeedbackLaw hopeful(
+      [](const States& at) { return to_tensor(std::vector{0.0, -2.0}).repeat({at.size(), 1}); });
+  const LookaheadController own(*game, hopeful, grid, {}, 0);
+  const Trajectories played = simulate(*game, seat_among(own, 0, constant_opponent(*game)),
+                                       to_tensor(std::vector{0.8}, {1, 1}), grid);
+  EXPECT_FALSE(totals(*game, played).collided().item<bool>());
+}
+
+TEST(RecedingLookahead, KeepsCartsApartLongAfterTheHorizon) {
+  // The rear cart is faster, and they would meet after two horizons.
+  const auto game = test_game("carts", {"game.receding=true"});
+  const FeedbackLaw coasting = constant_opponent(*game);
+  const TimeGrid grid = TimeGrid::covering(20, 0.05, 0.05);
+  const Tensor start = to_tensor(std::vector{0.0, 2.5, 5.0, 1.5}, {1, 4});
+  const auto least_gap = [&](const Controller& controller) {
+    return totals(*game, simulate(*game, self_play(controller), start, grid))
+        .least_gap()
+        .item<double>();
+  };
+  EXPECT_LT(least_gap(coasting), 0);
+  EXPECT_GT(least_gap(LookaheadController(*game, coasting, grid, {})), 0);
+}
+
 TEST_F(Lookahead, AnAdversaryForcesTheCollisionThatACoastingCarMisses) {
   const FeedbackLaw adversary = adversarial_opponent(*game, coasting, grid);
   for (const std::vector<double>& start : {std::vector<double>{20, 18, 14, 18}, {14, 18, 20, 18}}) {

@@ -20,6 +20,7 @@ namespace emp {
 struct Launch {
   int64_t rows = 1;
   bool on_gpu = false;
+  bool is_serial = false;  ///< On the CPU, keeps it to the calling thread.
 
   Launch with_rows(int64_t count) const { return {count, on_gpu}; }
 };
@@ -46,6 +47,7 @@ void for_each_row(const Launch& launch, int64_t grain, const Kernel& kernel) {
     launch_on_gpu(EMP_KERNEL_FILE, kernel, launch.rows, detail::run_rows<Kernel>);
     return;
   }
+  if (launch.is_serial) return detail::run_rows<Kernel>(&kernel, 0, launch.rows);
   parallel_ranges(launch.rows, grain, [&](int64_t begin, int64_t end) {
     detail::run_rows<Kernel>(&kernel, begin, end);
   });

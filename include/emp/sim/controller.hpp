@@ -8,6 +8,10 @@
 
 namespace emp {
 
+namespace runtime {
+class Law;
+}
+
 /// A feedback law.
 class Controller {
  public:
@@ -15,6 +19,9 @@ class Controller {
 
   /// What it would play in each player's seat: [N, u], with the type and device of the states.
   virtual Tensor controls(const States& at) const = 0;
+
+  /// The same law without LibTorch, if it has such a form. That is what is scored and exported.
+  virtual std::shared_ptr<const runtime::Law> plain_law() const { return nullptr; }
 };
 
 /// A controller from a function.

@@ -22,10 +22,7 @@ struct TimeGrid {
                       periods);
   }
 
-  /// What is left of the grid at `node`.
-  TimeGrid from(int node) const {
-    return {periods - node, control_period, start + node * control_period.duration};
-  }
+  bool outlasts(double horizon) const { return end() > horizon + control_period.duration / 2; }
 
   /// The coarsest grid whose periods and integration steps are no longer than those given.
   static TimeGrid covering(double horizon, double period, double integration_step);

@@ -25,7 +25,7 @@ EppoNetworks::EppoNetworks(const Setup& setup, const EppoSettings& settings)
       first_log_deviation_(std::log(settings.first_deviation)),
       cost_critic_(settings.common.shape_for(encoder.inputs()), settings.common.backend,
                    setup.random(Purpose::weights), setup.floats()) {
-  for (int player = 0; player < (encoder.is_shared() ? 1 : two_players); ++player) {
+  for (int player = 0; player < (encoder.shared_states() > 0 ? 1 : two_players); ++player) {
     const RandomStream random = setup.random(Purpose::weights).fork(player);
     actors_.emplace_back(setup.game->info().num_controls(player) + 1, cost_critic_.shape(),
                          settings.common.backend, random.fork(0), setup.floats());

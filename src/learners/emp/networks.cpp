@@ -39,6 +39,14 @@ Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_j
                           settings.safety_threshold);
 }
 
+PlainEpigraph::PlainEpigraph(std::shared_ptr<const Game> of_game, const EmpNetworks& networks,
+                             const ControlSettings& settings)
+    : game(std::move(of_game)),
+      physics(*game),
+      model{weights.add({&networks.cost}, game->info().players),
+            weights.add({&networks.safety}, game->info().players), settings.safety_branch,
+            settings.safety_threshold} {}
+
 EmpPolicy::EmpPolicy(std::shared_ptr<const Game> game, const EmpNetworks& networks,
                      const ControlSettings& settings)
     : game_(std::move(game)), networks_(networks.frozen()), settings_(settings) {}
@@ -54,12 +62,15 @@ Tensor EmpPolicy::controls(const States& at) const {
       .to(at.values.options());
 }
 
-EmpPolicy::Details EmpPolicy::details(const States& at) const {
-  const States points = for_networks(at);
-  const Tensor cost = networks_.cost.jets(points);
-  const Tensor safety = networks_.safety.jets(points);
-  return {cost.cpu(), safety.cpu(), constraints(*game_, points).cpu(),
-          extract_controls(*game_, points, cost, safety, settings_).cpu()};
+const PlainEpigraph& EmpPolicy::plain() const {
+  std::call_once(has_plain_,
+                 [&] { plain_ = std::make_shared<PlainEpigraph>(game_, networks_, settings_); });
+  return *plain_;
+}
+
+std::shared_ptr<const runtime::Law> EmpPolicy::plain_law() const {
+  const runtime::Law& law = plain().law;
+  return {plain_, &law};
 }
 
 Policy::Prediction EmpPolicy::predict(const States& at) const {

@@ -7,9 +7,14 @@
 /// Where A ≤ 0 the least safe budget is z = B, and the control minimises ∇B·f + l. Where A > 0 no
 /// budget is safe, and the control minimises ∇A·f.
 
+#include <mutex>
+
 #include "emp/sim/controller.hpp"
 #include "learners/emp/settings.hpp"
+#include "learners/plain_networks.hpp"
 #include "learners/value_network.hpp"
+#include "runtime/epigraph_law.hpp"
+#include "sim/plain_game.hpp"
 
 namespace emp {
 
@@ -29,6 +34,18 @@ struct EmpNetworks {
 Tensor extract_controls(const Game& game, const States& at, const Tensor& cost_jets,
                         const Tensor& safety_jets, const ControlSettings& settings);
 
+/// The networks in the runtime.
+struct PlainEpigraph {
+  PlainEpigraph(std::shared_ptr<const Game> of_game, const EmpNetworks& networks,
+                const ControlSettings& settings);
+
+  std::shared_ptr<const Game> game;
+  PlainGame physics;
+  PlainNetworks weights;
+  runtime::EpigraphModel model;
+  runtime::EpigraphLaw<PlainGame> law{physics, model};
+};
+
 /// Plays the networks as they were when it was made.
 class EmpPolicy final : public Policy {
  public:
@@ -38,15 +55,9 @@ class EmpPolicy final : public Policy {
   Tensor controls(const States& at) const override;
   Prediction predict(const States& at) const override;
 
-  /// All that the two calls above work from, as floats on the CPU.
-  struct Details {
-    Tensor cost_jets;
-    Tensor safety_jets;
-    Tensor constraints;
-    Tensor controls;
-  };
-  Details details(const States& at) const;
+  std::shared_ptr<const runtime::Law> plain_law() const override;
 
+  const PlainEpigraph& plain() const;
   const EmpNetworks& networks() const { return networks_; }
   const ControlSettings& settings() const { return settings_; }
 
@@ -56,6 +67,9 @@ class EmpPolicy final : public Policy {
   std::shared_ptr<const Game> game_;
   EmpNetworks networks_;
   ControlSettings settings_;
+  // Made on first use, since training makes a policy for every batch of plays.
+  mutable std::once_flag has_plain_;
+  mutable std::shared_ptr<const PlainEpigraph> plain_;
 };
 
 }  // namespace emp
