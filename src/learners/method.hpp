@@ -3,6 +3,7 @@
 #include "core/registry.hpp"
 #include "learners/emp/settings.hpp"
 #include "learners/learner.hpp"
+#include "learners/reach/settings.hpp"
 
 namespace emp {
 
@@ -14,11 +15,14 @@ struct Method {
   EmpSettings emp;
   bool predicts_safety = true;  ///< Whether it learns the worst constraint value still to come.
   bool is_rehearsed = false;    ///< Whether a GPU must first take a few of its steps.
+  std::optional<ReachSettings>
+      reach;  ///< For a method that learns worst-case safety, and no equilibrium.
 };
 
 struct MethodEntry {
-  Method (*bind)(const Binder& config, const GameInfo& info, bool is_paper);
+  Method (*bind)(const Binder& config, const Game& game, bool is_paper);
   bool needs_two_players = false;
+  bool needs_costs = true;
 };
 
 using Methods = Registry<MethodEntry>;

@@ -5,6 +5,7 @@
 ///     penalised   ∂Vᵢ/∂t + ∇Vᵢ·f + lᵢ + Pᵢ = 0,                   Vᵢ(T) = gᵢ
 ///     epigraph    max(cᵢ - Vᵢ, ∂Vᵢ/∂t + ∇Vᵢ·f - lᵢ ∂Vᵢ/∂z) = 0,   Vᵢ(T) = max(cᵢ, gᵢ - z)
 ///     safety      the epigraph's with z = ∞, whose positive part is the unsafe set
+///     reach       min(ℓ - V, ∂V/∂t + max min ∇V·f) = 0,             V(T) = ℓ, a team's least gap
 ///
 /// Each player minimises its own upwind Hamiltonian. In the epigraph form the other player does so
 /// at its least safe budget. The controls are then held for a period, over which the equations are
@@ -15,9 +16,10 @@
 namespace emp {
 
 inline constexpr int max_level_set_states = 4;
+inline constexpr int reach_snapshots = 20;
 
 struct LevelSetSettings {
-  enum class Equation : std::uint8_t { penalised, epigraph, safety };
+  enum class Equation : std::uint8_t { penalised, epigraph, safety, reach };
   enum class Scheme : std::uint8_t {
     upwind,  ///< First order, with Euler steps.
     weno,    ///< Fifth order (Jiang and Peng, 2000), with third-order Runge-Kutta steps.
@@ -33,6 +35,8 @@ struct LevelSetSettings {
   int budget_points = 41;
   double period = 0.05;
   double courant = 0.8;
+  std::vector<int> team{0};  ///< For `reach`, with the bounds that the others keep to.
+  Box assumed;
 
   /// Sets the defaults that depend on the game, and binds nothing if it has too many states.
   void parameters(const Binder& bind, const GameInfo& info);
@@ -45,8 +49,12 @@ struct LevelSet {
   Tensor values;
   Tensor worst_constraints;  ///< The largest still to come.
   Tensor epigraph;           ///< V, with the budget as its second dimension. Only for `epigraph`.
+  /// Only for `reach`: V at each of `times`, which rise from 0 to the horizon.
+  Tensor safety_values;
+  std::vector<double> times;
 
-  /// Each of [P, ...] at `states` [N, x], by multilinear interpolation: [P, N]. NaN off the grid.
+  /// Each of [fields, ...] at `states` [N, x], by multilinear interpolation: [fields, N]. NaN off
+  /// the grid.
   Tensor interpolate(const GameInfo& info, const Tensor& field, const Tensor& states) const;
   /// The same for `values`. Those of the penalised game are smooth enough for cubics.
   Tensor values_at(const GameInfo& info, const Tensor& states) const;

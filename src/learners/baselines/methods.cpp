@@ -17,7 +17,8 @@ Method traits_of(const MaddpgSettings& settings) {
 }
 
 template <class Settings>
-Method bind_baseline(const Binder& config, const GameInfo& info, bool is_paper) {
+Method bind_baseline(const Binder& config, const Game& game, bool is_paper) {
+  const GameInfo& info = game.info();
   Settings settings = Settings::defaults(info, is_paper);
   settings.parameters(config, info);
   Method method = traits_of(settings);

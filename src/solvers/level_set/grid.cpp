@@ -4,7 +4,9 @@
 
 namespace emp::level_set {
 
-Grid::Grid(const GameInfo& info, const LevelSetSettings& settings) : states(info.num_states()) {
+Grid::Grid(const GameInfo& info, const LevelSetSettings& settings)
+    : states(info.num_states()),
+      extrapolates(settings.equation == LevelSetSettings::Equation::reach) {
   for (int i = 0; i < states; ++i) {
     const int points = settings.points[i];
     const bool is_periodic = info.is_periodic[i];

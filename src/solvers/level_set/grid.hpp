@@ -50,6 +50,9 @@ class Grid {
   int64_t line_size = 0;
   int64_t lines_per_slice = 1;
   int slices = 1;
+  /// Whether past an edge the value goes on along the slope of its floor, the gap. Along its own
+  /// slope, an error at an edge where plays leave the grid would feed on itself.
+  bool extrapolates = false;
 };
 
 }  // namespace emp::level_set

@@ -50,7 +50,7 @@ Tensor interpolate_with(Stencil stencil, const std::vector<Tensor>& axes, const 
     weights = at::cat(shares);
   }
   Tensor around =
-      field.flatten(1).index_select(1, indices.flatten()).view({info.players, -1, states.size(0)});
+      field.flatten(1).index_select(1, indices.flatten()).view({field.size(0), -1, states.size(0)});
   if (knee) around = level_set::compressed(around, *knee);
   // An infinite node counts only where it has weight.
   return at::where(weights.abs() > 1e-9, around * weights, 0).sum(1).masked_fill(~is_inside, NAN);

@@ -12,8 +12,8 @@ namespace emp {
 void LevelSetSettings::parameters(const Binder& bind, const GameInfo& info) {
   const int states = info.num_states();
   if (states > max_level_set_states) return;
-  bind("equation", equation, {"penalised", "epigraph", "safety"},
-       "The equation that the grid solves.");
+  bind("equation", equation, {"penalised", "epigraph", "safety", "reach"},
+       "The equation that the grid solves. Under the method reach, that is the default.");
   bind("scheme", scheme, {"upwind", "weno"},
        "First-order upwinding with Euler steps, or fifth-order WENO with third-order Runge-Kutta "
        "steps.");
@@ -40,6 +40,8 @@ void LevelSetSettings::parameters(const Binder& bind, const GameInfo& info) {
 
 void check_level_set(const GameInfo& info, const LevelSetSettings& settings) {
   const int states = info.num_states();
+  if (settings.equation == LevelSetSettings::Equation::reach && info.num_constraints() == 0)
+    throw InputError("the equation reach needs a game with `constraints` and `gaps`");
   if (states > max_level_set_states) {
     throw InputError(
         fmt::format("the level-set solver takes up to {} joint states, and '{}' has {}",
@@ -53,7 +55,9 @@ void check_level_set(const GameInfo& info, const LevelSetSettings& settings) {
   for (const int size : sizes) nodes *= size;
 
   // The velocities, and the values with their stages, floors, cost rates and results.
-  const int fields = (has_budgets ? info.players * (states + 1) : states) + 16;
+  const int fields =
+      (has_budgets ? info.players * (states + 1) : states) + 16 +
+      (settings.equation == LevelSetSettings::Equation::reach ? 2 * reach_snapshots : 0);
   const double needed = nodes * fields * sizeof(float) / 0x1p30;
   const double memory =
       static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 0x1p30;

@@ -3,6 +3,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/stack.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 
 #include "core/serial_torch.hpp"
@@ -29,7 +30,8 @@ class Solver {
         flow_{zeros({grid_.slices > 1 ? info_.players : 1, std::ssize(grid_.axes), grid_.size()}),
               is_penalised_ ? zeros({info_.players, grid_.size()}) : Tensor()},
         floors_(floors_at(info_.horizon)) {
-    if (settings.equation == Equation::safety) {
+    if (is_reach()) steer_as_teams();
+    if (settings.equation == Equation::safety || is_reach()) {
       values_.copy_(floors_);
       return;
     }
@@ -51,19 +53,17 @@ class Solver {
     Progress progress("level set", periods);
     const SerialTorch serial_torch;
     for (int k = periods - 1; k >= 0; --k) {
+      if (is_reach()) prepare_reach(k + 1, periods);
       if (constraints_vary_) floors_ = floors_at(k * period);
+      flow_.floors = rows_of<const float>(floors_);
       const double fastest = choose_controls(game_, grid_, values_, (k + 0.5) * period, flow_);
       if (!(period * fastest < 1e7))
         throw std::runtime_error("the dynamics are too fast for the grid, or not finite");
       const int steps = count_pieces(period * fastest, settings_.courant);
-      for (int player = 0; player < info_.players; ++player) {
-        advance(values_[player], grid_.slices > 1 ? player : 0,
-                is_penalised_ ? flow_.cost_rates[player] : Tensor(),
-                is_penalised_ ? Tensor() : floors_[player], period, steps);
-      }
-      if (is_penalised_) advance(worst_, 0, {}, floors_.amax(0), period, steps);
+      advance_all(period, steps);
       progress.advance();
     }
+    if (is_reach()) prepare_reach(0, periods);
     if (!values_.isfinite().all().item<bool>())
       throw std::runtime_error(
           "the level set is not finite. Lower levelset.courant, or look for a NaN in the game");
@@ -74,6 +74,29 @@ class Solver {
   static Tensor zeros(at::IntArrayRef sizes) { return at::zeros(sizes, at::kFloat); }
   static Tensor nodes(const Axis& axis) {
     return axis.lower + axis.spacing * at::arange(axis.points, at::kDouble);
+  }
+
+  bool is_reach() const { return settings_.equation == Equation::reach; }
+  bool is_in_team(int player) const { return std::ranges::count(settings_.team, player) > 0; }
+
+  void steer_as_teams() {
+    bounds_ = info_.controls;
+    for (int j = 0; j < settings_.assumed.size(); ++j) {
+      if (is_in_team(info_.control_owners[j])) continue;
+      bounds_.lower[j] = settings_.assumed.lower[j];
+      bounds_.upper[j] = settings_.assumed.upper[j];
+    }
+    flow_.bounds = &bounds_;
+  }
+
+  /// The team's first player carries -V. Every player minimises its own field, so the others get V.
+  void prepare_reach(int node, int periods) {
+    const Tensor own = values_[settings_.team.front()].clone();
+    for (int player = 0; player < info_.players; ++player)
+      values_[player].copy_(is_in_team(player) ? own : -own);
+    if (node % count_pieces(periods, reach_snapshots) != 0 && node < periods) return;
+    snapshots_.insert(snapshots_.begin(), -grid_.view(own)[0]);
+    times_.insert(times_.begin(), info_.horizon * node / periods);
   }
 
   /// `function`, which gives [P, N], on one slice: [P, slice size].
@@ -94,6 +117,12 @@ class Solver {
   }
 
   Tensor constraint_values(const States& at) const {
+    if (is_reach()) {
+      const Tensor by_player = gap_jets(game_, at).select(2, jet::value);
+      const Tensor team = at::tensor(settings_.team).to(at::kLong);
+      return by_player.new_ones({info_.players, 1}).index_fill_(0, team, -1) *
+             by_player.index_select(0, team).amin(0);
+    }
     if (settings_.constraint == LevelSetSettings::Constraint::c || info_.num_constraints() == 0)
       return constraints(game_, at);
     return -gaps(game_, at).amin(1).expand({info_.players, -1});
@@ -108,6 +137,16 @@ class Solver {
     const Tensor states = sample_box(settings_.domain, random.fork(0), 1024);
     const Tensor times = sample_box({{0}, {info_.horizon}}, random.fork(1), 1024).flatten();
     return !constraint_values({times, states}).equal(constraint_values({times.flip(0), states}));
+  }
+
+  void advance_all(double period, int steps) const {
+    for (int player = 0; player < info_.players; ++player) {
+      if (is_reach() && player != settings_.team.front()) continue;
+      advance(values_[player], grid_.slices > 1 ? player : 0,
+              is_penalised_ ? flow_.cost_rates[player] : Tensor(),
+              is_penalised_ ? Tensor() : floors_[player], period, steps);
+    }
+    if (is_penalised_) advance(worst_, 0, {}, floors_.amax(0), period, steps);
   }
 
   void advance(const Tensor& field, int owner, const Tensor& source, const Tensor& floor,
@@ -167,6 +206,11 @@ class Solver {
     for (int i = 0; i < grid_.states; ++i) solution.axes.push_back(nodes(grid_.axes[i]));
     solution.worst_constraints =
         by_player(is_penalised_ ? worst_.expand({info_.players, -1}) : values_).select(1, -1);
+    if (is_reach()) {
+      solution.safety_values = at::stack(snapshots_);
+      solution.times = times_;
+      solution.worst_constraints.copy_(-snapshots_.front());
+    }
     if (is_penalised_) solution.values = expanded(by_player(values_).select(1, 0), knee_of(info_));
     if (settings_.equation == Equation::epigraph) {
       solution.epigraph = by_player(values_);
@@ -186,6 +230,9 @@ class Solver {
   Flow flow_;
   Tensor floors_;
   Tensor worst_;  ///< Carried along the penalised game's flow.
+  Box bounds_;
+  std::vector<Tensor> snapshots_;
+  std::vector<double> times_;
 };
 
 }  // namespace

@@ -104,14 +104,34 @@ class LineSteerer {
           };
           costate(0, player, point)[a] = (*node - at(-1) + correction(-1)) * factor;
           costate(1, player, point)[a] = (at(1) - *node - correction(1)) * factor;
+          if (grid_.extrapolates) follow_floor_at_edge(player, point, a, index[a], factor);
         }
       }
     }
+    find_candidates();
+  }
+
+  /// The difference toward the outside of the grid. See `Grid::extrapolates`.
+  void follow_floor_at_edge(int player, int point, int a, int node, float factor) {
+    const Axis& axis = grid_.axes[a];
+    if (axis.is_periodic) return;
+    const float* floor = flow_.floors[player] + first_ + point;
+    if (node == 0) costate(0, player, point)[a] = (floor[axis.stride] - *floor) * factor;
+    if (node + 1 == axis.points)
+      costate(1, player, point)[a] = (*floor - floor[-axis.stride]) * factor;
+  }
+
+  void find_candidates() {
     for (int side = 0; side < sides; ++side) {
-      game_.run({points_},
-                OptimalControls<float>{.at = {{&time_}, {states_.data(), n_}},
-                                       .costates = {costate(side, 0, 0), points_ * n_, n_},
-                                       .controls = {&candidates_[side * points_ * m_], m_}});
+      const OptimalControls<float> query{.at = {{&time_}, {states_.data(), n_}},
+                                         .costates = {costate(side, 0, 0), points_ * n_, n_},
+                                         .controls = {&candidates_[side * points_ * m_], m_}};
+      game_.run({points_}, query);
+    }
+    for (int i = 0; flow_.bounds != nullptr && i < std::ssize(candidates_); ++i) {
+      candidates_[i] =
+          std::clamp<float>(candidates_[i], static_cast<float>(flow_.bounds->lower[i % m_]),
+                            static_cast<float>(flow_.bounds->upper[i % m_]));
     }
   }
 

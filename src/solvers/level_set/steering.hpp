@@ -9,6 +9,9 @@ struct Flow {
   /// In nodes a second: [1, axes, size], or [P, axes, size] where each player has its own budget.
   Tensor velocities;
   Tensor cost_rates;  ///< l + P: [P, size]. Only for the penalised game.
+  // For the equation `reach`: narrower bounds than the game's, and each field's floor.
+  const Box* bounds = nullptr;
+  Rows<const float> floors;
 };
 
 /// The first slice at which V counts as safe, or the number of slices. `node` is V at the lowest

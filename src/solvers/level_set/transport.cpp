@@ -1,5 +1,7 @@
 #include "solvers/level_set/transport.hpp"
 
+#include <utility>
+
 #include "nets/vector_targets.hpp"
 
 // clang-format off
@@ -62,24 +64,42 @@ HWY_INLINE V advect(const Neighbours& lines, int64_t at, V velocity) {
          weno(ahead(3) - second, second - next, next - here, here - behind, behind - ahead(-2));
 }
 
-/// `padded` receives the line with ghost nodes, for the axis along it.
-std::array<Neighbours, max_axes> find_neighbours(const Grid& grid, const float* field, int64_t line,
+/// Writes `count` nodes that lie `beyond` nodes past an edge. `inward` leads back from that edge.
+void extrapolate(const float* edge, const float* floor, int64_t inward, int beyond, int64_t count,
+                 float* ghosts) {
+  for (int64_t i = 0; i < count; ++i)
+    ghosts[i] = edge[i] + static_cast<float>(beyond) * (floor[i] - floor[i + inward]);
+}
+
+/// `padded` receives the line with ghost nodes for the axis along it, and then whole ghost lines.
+std::array<Neighbours, max_axes> find_neighbours(const Transport& stage, int64_t line,
                                                  float* padded) {
-  const float* own = field + line * grid.line_size;
+  const Grid& grid = *stage.grid;
+  const auto floor_at = [&](const float* node) { return stage.floor + (node - stage.in); };
+  const float* own = stage.in + line * grid.line_size;
   const Axis& along = grid.axes[grid.along];
+  const int last = along.points - 1;
   std::copy_n(own, along.points, padded + reach);
   for (int k = 1; k <= reach; ++k) {
     padded[reach - k] = own[along.inside(-k)];
-    padded[reach + along.points - 1 + k] = own[along.inside(along.points - 1 + k)];
+    padded[reach + last + k] = own[along.inside(last + k)];
+    if (!grid.extrapolates || along.is_periodic) continue;
+    extrapolate(own, floor_at(own), 1, k, 1, padded + reach - k);
+    extrapolate(own + last, floor_at(own + last), -1, k, 1, padded + reach + last + k);
   }
+  float* ghosts = padded + grid.line_size + 2 * reach;
   const Grid::Index index = grid.index_of(line);
   std::array<Neighbours, max_axes> lines{};
   for (int a = 0; a < std::ssize(grid.axes); ++a) {
     const Axis& axis = grid.axes[a];
     for (int k = -reach; k <= reach; ++k) {
-      lines[a][reach + k] = a == grid.along
-                                ? padded + reach + k
-                                : own + (axis.inside(index[a] + k) - index[a]) * axis.stride;
+      const int step = axis.inside(index[a] + k) - index[a];
+      const float*& neighbour = lines[a][reach + k];
+      neighbour = a == grid.along ? padded + reach + k : own + step * axis.stride;
+      if (!grid.extrapolates || axis.is_periodic || a == grid.along || step == k) continue;
+      extrapolate(neighbour, floor_at(neighbour), k < 0 ? axis.stride : -axis.stride,
+                  std::abs(k - step), grid.line_size, ghosts);
+      neighbour = std::exchange(ghosts, ghosts + grid.line_size);
     }
   }
   return lines;
@@ -89,9 +109,9 @@ template <bool IsWeno>
 void run_lines_with(const Transport& stage, int64_t begin, int64_t end) {
   const Grid& grid = *stage.grid;
   const Floats floats;
-  std::vector<float> padded(grid.line_size + 2 * reach);
+  std::vector<float> padded(grid.line_size * (1 + 2 * reach * max_axes) + 2 * reach);
   for (int64_t line = begin; line < end; ++line) {
-    const auto lines = find_neighbours(grid, stage.in, line, padded.data());
+    const auto lines = find_neighbours(stage, line, padded.data());
     const int64_t first = line * grid.line_size;
     const int64_t first_in_slice = line % grid.lines_per_slice * grid.line_size;
     for (int64_t at = 0; at < grid.line_points(); at += static_cast<int64_t>(hn::Lanes(floats))) {
