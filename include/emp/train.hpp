@@ -19,6 +19,7 @@ struct TrainOptions {
   /// If set, the training is saved to this file as it goes, and continues from it.
   std::filesystem::path checkpoint;
   Hooks hooks;
+  std::filesystem::path from;  ///< If set, a finished run whose weights the training begins with.
 };
 
 /// Throws InputError for a fault in the config or the game, and Cancelled.

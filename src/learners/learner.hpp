@@ -19,6 +19,8 @@ struct Setup {
   at::Device device = at::kCPU;
   /// For the learners that fit solved starts.
   std::shared_ptr<const StartSolver> solver;
+  /// Whether the networks will be given a finished run's weights, which need no easing in.
+  bool is_continued = false;
 
   at::TensorOptions floats() const { return at::TensorOptions(device).dtype(at::kFloat); }
   RandomStream random(Purpose purpose) const { return RandomStream(purpose, seed); }

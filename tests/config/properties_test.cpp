@@ -25,8 +25,9 @@ TEST_P(AnyConfig, ReadsBackWithRandomValuesAsEditorsSaveIt) {
     const auto& [key, entry] = *std::next(
         base.entries().begin(),
         static_cast<int>(random.uniform(trial, 0, static_cast<double>(base.entries().size()))));
-    const std::optional<double> number = parse_number(entry.items[0]);
-    if (!number || entry.is_list) continue;
+    const std::optional<double> number =
+        entry.is_list ? std::nullopt : parse_number(entry.items[0]);
+    if (!number) continue;
     const double value = *number == std::trunc(*number)
                              ? *number + 1
                              : *number * random.fork(1).uniform(trial, 0.5, 1);
@@ -51,7 +52,7 @@ TEST_P(AnyConfig, ReadsBackWithRandomValuesAsEditorsSaveIt) {
 std::vector<std::string> other_choices(const Config& base, const std::regex& keys) {
   std::vector<std::string> assignments;
   for (const auto& [key, entry] : base.entries()) {
-    if (parse_number(entry.items[0]) || !std::regex_match(key, keys)) continue;
+    if (entry.is_list || parse_number(entry.items[0]) || !std::regex_match(key, keys)) continue;
     Config config = base;
     config.set(key + "=none_such");
     const std::string refusal = error_of([&] { resolved(config); });

@@ -25,6 +25,10 @@ Config brief_config(const std::string& method, const Overrides& overrides) {
         "rollouts={trajectories: 4, every: 3, states: 16}",
         "refinement={cycles: 2, correction_steps: 3, steps: 4, trajectories: 4, every: 3, states: "
         "16}"}},
+      {"reach", {"reach={trajectories: 4, every: 3, states: 16, period: 0.5}"}},
+      {"emp_receding",
+       {"game.receding=true", "training.validation_starts=8",
+        "rollouts={trajectories: 8, every: 3, states: 16}", "anchors={starts: 4, steps: 5}"}},
       {"epiml",
        {"training.pretraining_steps=2", "network.terminal=loss", "training.period=0.5",
         "epiml={states: 16, adapts_weight: true, rollout_share: 0.5}"}},
@@ -37,8 +41,9 @@ Config brief_config(const std::string& method, const Overrides& overrides) {
       {"saldg_paper", {"profile=paper", saldg}},
       {"ddpg", {"reinforcement=" + off_policy}},
       {"td3", {"reinforcement=" + off_policy}}};
-  const bool is_general_sum = method.starts_with('e') || method == "maddpg";
-  Config config = test_config(is_general_sum ? "lopsided" : "lady_in_the_lake",
+  const bool is_general_sum = method.starts_with('e') || method == "maddpg" || method == "reach";
+  const char* game = method == "emp_receding" ? "queue" : "lopsided";
+  Config config = test_config(is_general_sum ? game : "lady_in_the_lake",
                               {"method=" + method.substr(0, method.find('_')),
                                "training={steps: 9, log_every: 4}", "network.width=32"});
   for (const std::string& setting : settings.at(method)) config.set(setting);

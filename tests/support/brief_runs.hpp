@@ -10,8 +10,8 @@ namespace emp {
 
 /// Every method, and every distinct path through one.
 inline auto all_methods() {
-  return testing::Values("emp", "emp_anchored", "epiml", "ehpinn", "eppo", "maddpg", "saldg",
-                         "saldg_paper", "ddpg", "td3");
+  return testing::Values("emp", "emp_anchored", "emp_receding", "reach", "epiml", "ehpinn", "eppo",
+                         "maddpg", "saldg", "saldg_paper", "ddpg", "td3");
 }
 
 inline at::TensorOptions floats_on(at::Device device) {

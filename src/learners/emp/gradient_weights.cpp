@@ -59,6 +59,8 @@ Tensor gradient_weights(const Game& game, const EmpSettings& settings) {
     weights *= (to_tensor(info.domain.upper) - to_tensor(info.domain.lower)) /
                (2 * std::sqrt(info.units.cost * info.units.time));
   }
+  // No label has the slope by a parameter.
+  weights.slice(1, game.info().num_moving_states()).zero_();
   return at::constant_pad_nd(weights, {jet::gradient, 0}).unsqueeze(1);
 }
 

@@ -17,8 +17,8 @@ int64_t total_steps(const EmpSettings& settings) {
          cycles * (refinement.correction_steps + refinement.steps);
 }
 
-Method bind_emp(const Binder& config, const GameInfo& info, bool is_paper) {
-  const EmpSettings settings = EmpSettings::from(config, info, is_paper);
+Method bind_emp(const Binder& config, const Game& game, bool is_paper) {
+  const EmpSettings settings = EmpSettings::from(config, game.info(), is_paper);
   return {
       .make_learner =
           [settings](const Setup& setup) { return std::make_unique<EmpLearner>(setup, settings); },
@@ -70,6 +70,7 @@ void EmpLearner::train() {
 }
 
 void EmpLearner::pretrain() {
+  if (setup_.is_continued) return;
   const TrainingSettings& training = settings_.training;
   const BatchParts parts{.boundary_states =
                              settings_.residual.states + settings_.residual.boundary_states};
@@ -93,9 +94,13 @@ void EmpLearner::fit_anchors() {
         Encoder(game_, options_)({anchors_["rollout.time"], anchors_["rollout.state"]});
     const std::vector<Tensor> own =
         inputs.flatten(0, 1).tensor_split(std::ssize(networks_.cost.networks()));
-    for (const Mlp& network : networks_.all())
-      input_maps_.push_back(whiten_inputs(network, own[input_maps_.size() % own.size()], max_gain));
+    for (const Mlp& network : networks_.all()) {
+      // Trained weights need only the optimiser's part of the whitening.
+      input_maps_.push_back(whiten_inputs(setup_.is_continued ? network.frozen() : network,
+                                          own[input_maps_.size() % own.size()], max_gain));
+    }
   }
+  if (setup_.is_continued) return;
   Schedule schedule = settings_.training.schedule;
   schedule.steps = settings_.anchors.steps;
   schedule.final_learning_rate = schedule.learning_rate;
@@ -133,9 +138,11 @@ void EmpLearner::train_pinn() {
   stage.name = "pinn";
   stage.memory = sampler.memory();
   stage.schedule = training.schedule;
-  stage.schedule.window_steps = static_cast<int>(training.curriculum * stage.schedule.steps);
-  stage.schedule.first_penalty = training.first_penalty;
-  stage.schedule.penalty_steps = static_cast<int>(training.penalty_ramp * stage.schedule.steps);
+  if (!setup_.is_continued) {
+    stage.schedule.window_steps = static_cast<int>(training.curriculum * stage.schedule.steps);
+    stage.schedule.first_penalty = training.first_penalty;
+    stage.schedule.penalty_steps = static_cast<int>(training.penalty_ramp * stage.schedule.steps);
+  }
   if (settings_.rollouts.enabled) {
     stage.refresh = [&] {
       return with_anchors(sampler.sample(networks_, [](const Rollouts& rollouts) {

@@ -111,6 +111,10 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       hard_starts_(
           neighbours_.draw(static_cast<int64_t>(settings.rollouts.hard_share * trajectories),
                            clock.step().new_zeros(1))),
+      carried_starts_(neighbours_.draw(game_->info().is_receding() ? trajectories / 2 : 0,
+                                       clock.step().new_ones(1))),
+      carries_({{0}, {1}}, random.fork(2), clock.window().options()),
+      recentre_(game_->info(), clock.window().options()),
       deviating_share_(settings.rollouts.deviating_share),
       // Whether a player deviates, which one, until when, and its effort as a share of the
       // controller's.
@@ -134,22 +138,46 @@ Batch RolloutSampler::sample(const EmpNetworks& networks,
   const Tensor all_starts = draw_starts();
   const std::vector<Tensor> starts = all_starts.split(size);
   std::vector<Tensor> decrements(starts.size());
+  std::vector<Tensor> reached(starts.size());
   const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
   std::vector<Batch> parts(starts.size());
   for_each_part(step_, std::ssize(parts), [&](int64_t i) {
     const Rollouts rollouts = play(policy, starts[i], deviations[i]);
     parts[i] = rollouts.on_policy(make_rows(rollouts));
     decrements[i] = rollouts.labels.decrements;
+    if (carried_starts_.size(0) > 0) reached[i] = rollouts.played.states;
     // A play with a deviation is off the equilibrium on purpose.
     if (hard_starts_.size(0) > 0 && rollouts.deviation_ends.defined())
       decrements[i].masked_fill_(rollouts.deviation_ends > 0, 0);
   });
   if (hard_starts_.size(0) > 0) keep_hardest(all_starts, at::cat(decrements));
+  if (carried_starts_.size(0) > 0) carry_on(all_starts, at::cat(reached, 1));
   return join_rows(parts);
 }
 
 NamedTensors RolloutSampler::memory() const {
-  return hard_starts_.size(0) > 0 ? NamedTensors{{"hard_starts", hard_starts_}} : NamedTensors();
+  NamedTensors kept{{"hard_starts", hard_starts_}, {"carried_starts", carried_starts_}};
+  std::erase_if(kept, [](const auto& starts) { return starts.second.size(0) == 0; });
+  return kept;
+}
+
+Tensor RolloutSampler::is_near(const Tensor& states) const {
+  return ((states >= far_below_) & (states <= far_above_)).all(-1);
+}
+
+// A quarter go on from fresh starts each time, so that a chain of plays lasts a few horizons.
+void RolloutSampler::carry_on(const Tensor& starts, const Tensor& reached) const {
+  const int64_t count = carried_starts_.size(0);
+  const Tensor draws = carries_.draw(2 * count, step_).view({2, count, 1});
+  const Tensor nodes = (draws[0] * (grid_.periods + 1)).to(at::kLong).clamp_max(grid_.periods);
+  const Tensor is_new = draws[1] < 0.25;
+  const Tensor plays = at::where(is_new, reached.slice(1, 0, count), reached.slice(1, -count));
+  const Tensor next =
+      recentre_(plays.gather(0, nodes.unsqueeze(0).expand({1, -1, plays.size(2)}))[0]);
+  const Tensor is_sound =
+      is_near(next) & constraints(*game_, {next.new_zeros(count), next}).amax(0).lt(0);
+  carried_starts_.copy_(
+      at::where(is_sound.unsqueeze(1), next, recentre_(starts.slice(0, 0, count))));
 }
 
 Tensor RolloutSampler::draw_starts() const {
@@ -157,6 +185,8 @@ Tensor RolloutSampler::draw_starts() const {
   Tensor starts = starts_.draw(trajectories_, step_);
   if (const int64_t hard = hard_starts_.size(0); hard > 0)
     starts.slice(0, 0, hard).copy_(hard_starts_.lerp(neighbours_.draw(hard, step_), drift));
+  if (const int64_t carried = carried_starts_.size(0); carried > 0)
+    starts.slice(0, -carried).copy_(carried_starts_);
   return starts;
 }
 
@@ -189,9 +219,6 @@ Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
     return at::where((at.times < ends).unsqueeze(1), deviant, controls);
   });
   Trajectories played = simulate(*game_, self_play(law), starts, grid_);
-  const auto is_near = [&](const Tensor& states) {
-    return ((states >= far_below_) & (states <= far_above_)).all(-1);
-  };
   if (sweep_.newton) {
     // An unstable game runs off under a poor controller, to where its numbers overflow or mean
     // nothing. The sweep would carry those back over the whole play.

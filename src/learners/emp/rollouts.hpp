@@ -49,17 +49,22 @@ class RolloutSampler {
   /// equilibrium. They gather where the best side to pass on changes, which is where a smooth
   /// network hesitates and collides.
   ///
+  /// In a receding game, half of the plays go on from where earlier ones had got to. So the
+  /// networks learn, at t = 0, the states that a long play visits.
+  ///
   /// `make_rows` turns rollouts into training rows. It is called for parts of them, on several
   /// threads.
   Batch sample(const EmpNetworks& networks,
                const std::function<Batch(const Rollouts&)>& make_rows) const;
 
-  /// The hard starts, which `sample` changes in place, for a stage's checkpoints.
+  /// The hard and the carried starts, which `sample` changes in place, for a stage's checkpoints.
   NamedTensors memory() const;
 
  private:
   Tensor draw_starts() const;
   void keep_hardest(const Tensor& starts, const Tensor& decrements) const;
+  void carry_on(const Tensor& starts, const Tensor& reached) const;
+  Tensor is_near(const Tensor& states) const;
   Rollouts play(const Controller& policy, const Tensor& starts, const Tensor& deviations) const;
 
   std::shared_ptr<const Game> game_;
@@ -71,6 +76,9 @@ class RolloutSampler {
   BoxSampler starts_;
   BoxSampler neighbours_;
   Tensor hard_starts_;
+  Tensor carried_starts_;
+  BoxSampler carries_;
+  Recentring recentre_;
   double deviating_share_;
   BoxSampler deviations_;
   Tensor control_owners_;

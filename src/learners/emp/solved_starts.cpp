@@ -36,6 +36,17 @@ Batch label_solutions(const Game& game, const Solutions& solutions, const EmpSet
   return rollout_rows(played.nodes(), labels);
 }
 
+/// In a receding game, states along the earlier solutions take the place of fresh starts.
+Tensor carried_on(const GameInfo& info, const Tensor& fresh, const Solutions& earlier) {
+  if (!info.is_receding()) return fresh;
+  const Tensor starts = fresh.clone();
+  for (int64_t row = 0; row < fresh.size(0); ++row) {
+    if (earlier.least_gaps[row].item<double>() > 0)
+      starts[row].copy_(earlier.states[row][row % earlier.states.size(1)]);
+  }
+  return Recentring(info, at::kDouble)(starts);
+}
+
 }  // namespace
 
 SolvedStarts::SolvedStarts(const Setup& setup, const EmpSettings& settings, int count) {
@@ -45,9 +56,10 @@ SolvedStarts::SolvedStarts(const Setup& setup, const EmpSettings& settings, int 
   std::vector<Solutions> parts;
   for (const Tensor& part : sample_box(info.starts, setup.random(Purpose::supervision), count)
                                 .split(starts_per_checkpoint)) {
+    const Tensor starts = parts.empty() ? part : carried_on(info, part, parts.back());
     parts.push_back(
         Solutions::from_tensors(setup.checkpoint.remember(fmt::format("data{}", parts.size()), [&] {
-          return solve_each(info, *setup.solver, part,
+          return solve_each(info, *setup.solver, starts,
                             [&](const Equilibrium& /*result*/) { progress.advance(); })
               .to_tensors();
         })));
