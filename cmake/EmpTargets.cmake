@@ -36,7 +36,7 @@ function(emp_add_games target)
   emp_compile_options(${target})
 endfunction()
 
-set(EMP_APPS emp_train emp_eval emp_solve emp_export emp_check emp_report saldg_train
+set(EMP_APPS emp_train emp_eval emp_solve emp_export emp_infer emp_check emp_report saldg_train
     CACHE INTERNAL "The apps that emp_add_apps builds")
 
 # emp_add_apps([GAMES file...] [LOSSES file...])

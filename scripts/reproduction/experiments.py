@@ -33,6 +33,11 @@ class Row:
     paper: dict[str, str] = field(default_factory=dict)
     may_diverge: bool = False
 
+    def evaluated_with(self, settings: dict[str, str]) -> Row:
+        """A key is one under `evaluation`, unless it picks a value of `game.ranges`."""
+        given = {k if k.startswith("game.") else f"evaluation.{k}": v for k, v in settings.items()}
+        return replace(self, evaluate=self.evaluate | given)
+
     def changed(self, keys: dict[str, Node], folder: Path) -> Row:
         row = self
         for key, node in keys.items():
@@ -49,7 +54,7 @@ class Row:
                 case "starts":
                     row = replace(row, starts=read_starts(node, folder))
                 case "evaluate":
-                    row = replace(row, evaluate=row.evaluate | node.settings("evaluation."))
+                    row = row.evaluated_with(node.settings())
                 case "seeds":
                     row = replace(row, seeds=node.count(MAX_SEEDS))
                 case "may_diverge":
@@ -150,7 +155,12 @@ def read_rows(root: Node, folder: Path, profile: str | None, is_quick: bool) -> 
     for choices in itertools.product(*axes.values()):
         row = replace(common, labels={a: c.label for a, c in zip(axes, choices, strict=True)})
         for choice in choices:
-            row = replace(row, settings=row.settings | choice.settings).changed(choice.keys, folder)
+            for key, value in choice.settings.items():
+                if key.startswith("evaluate."):
+                    row = row.evaluated_with({key.removeprefix("evaluate."): value})
+                else:
+                    row = replace(row, settings=row.settings | {key: value})
+            row = row.changed(choice.keys, folder)
         if profile and "profile" not in row.settings:
             row = replace(row, settings=row.settings | {"profile": profile})
         facts = {"profile": row.settings.get("profile", "fast"), "quick": str(is_quick).lower()}
