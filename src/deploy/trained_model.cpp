@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "emp/core/errors.hpp"
 #include "learners/emp/networks.hpp"
+#include "learners/reach/policy.hpp"
 #include "run/experiment.hpp"
 #include "run/model_file.hpp"
 
@@ -25,14 +26,20 @@ std::span<const double> numbers_of(const Tensor& doubles) {
 TrainedModel::TrainedModel(const std::filesystem::path& run, at::Device device)
     : TrainedModel(StoredRun::load(run, device)) {}
 
-TrainedModel::TrainedModel(StoredRun run)
-    : run_(std::move(run)),
-      domain_(game().info().wrapped_domain()),
-      floats_(to_tensor({}, 0).to(at::kFloat)) {}
+TrainedModel::TrainedModel(StoredRun run) : run_(std::move(run)) {}
 
 LookaheadController TrainedModel::controller(std::optional<int> seat) const {
   const EvaluationSettings& settings = run_.experiment->evaluation;
-  return {game(), policy(), settings.grid(game().info()), settings.lookahead, seat};
+  return {game(), policy(), settings.long_grid(game().info()), settings.lookahead, seat};
+}
+
+Tensor TrainedModel::safety_values(int player, const States& at) const {
+  return run_.reach_policy().values(player, at);
+}
+
+FeedbackLaw TrainedModel::filter(const Controller& controller, int player) const {
+  return run_.reach_policy().filter(controller, player,
+                                    run_.experiment->evaluation.grid(game().info()).control_period);
 }
 
 void TrainedModel::save(const std::filesystem::path& folder) const {
@@ -48,39 +55,21 @@ int TrainedModel::num_controls(int player) const {
 }
 
 void TrainedModel::answer(int player, std::span<const double> times, std::span<const double> states,
-                          const Targets& targets) const {
+                          const runtime::AnswerRows& answers) const {
   const GameInfo& info = game().info();
   const int size = info.num_states();
   const int64_t count = std::ssize(times);
   if (std::ssize(states) != count * size)
     throw InputError(
         fmt::format("a query of '{}' needs one time and {} states a row", info.name, size));
-  const States at{empty_as(floats_, count), empty_as(floats_, {count, size})};
-  std::ranges::transform(times, at.times.data_ptr<float>(), [&](double time) {
-    return static_cast<float>(std::min(time, info.horizon));
-  });
-  std::ranges::copy(states, at.values.data_ptr<float>());
-  const EmpPolicy::Details details = run_.epigraph_policy().details(at);
-
-  const int seat = seat_of(info, player);
+  const auto& law = run_.epigraph_policy().plain().law;
   const int own = num_controls(player);
-  const auto cost_jets = player_rows_of<const float>(details.cost_jets);
-  const auto safety_jets = player_rows_of<const float>(details.safety_jets);
-  const auto constraints = player_rows_of<const float>(details.constraints);
-  const auto controls = rows_of<const float>(details.controls);
-  for (int64_t row = 0; row < count; ++row) {
-    targets.statuses[row] =
-        status_of(player == seat, times[row], info.horizon, size, &states[row * size],
-                  domain_.lower.data(), domain_.upper.data());
-    const auto write = [&](const float* source, int numbers, double* target) {
-      for (int i = 0; i < numbers; ++i)
-        target[row * numbers + i] = targets.statuses[row] == QueryStatus::invalid ? NAN : source[i];
-    };
-    write(cost_jets(seat, row), 1, targets.values);
-    write(&std::max(*safety_jets(seat, row), *constraints(seat, row)), 1, targets.safeties);
-    write(cost_jets(seat, row) + jet::gradient, size, targets.gradients);
-    write(controls[row] + info.first_control(seat), own, targets.controls);
-  }
+  parallel_ranges(count, 64, [&](int64_t first, int64_t end) {
+    law.answer(player, end - first, times.data() + first, states.data() + first * size,
+               {answers.statuses + first, answers.values + first, answers.safeties + first,
+                answers.gradients + first * size, answers.controls + first * own},
+               thread_scratch<TrainedModel>(law.bytes()));
+  });
 }
 
 Answer TrainedModel::query(int player, double time, std::span<const double> state) const {

@@ -2,11 +2,15 @@
 
 #include <span>
 
-#include "emp/deploy/status.hpp"
 #include "emp/run/stored_run.hpp"
+#include "emp/runtime/status.hpp"
 #include "emp/sim/lookahead.hpp"
 
 namespace emp {
+
+namespace runtime {
+struct AnswerRows;
+}
 
 struct Answer {
   QueryStatus status = QueryStatus::invalid;
@@ -40,6 +44,15 @@ class TrainedModel {
   /// player, if the others do not run it too.
   LookaheadController controller(std::optional<int> seat = {}) const;
 
+  /// For a run of the method `reach`: the least gap to come for each row, if the player does its
+  /// best and the others their worst. Throws InputError for another method, and for a player whose
+  /// value was not learned.
+  Tensor safety_values(int player, const States& at) const;
+
+  /// Likewise: `controller` with that player's controls changed as little as keeps it safe. It
+  /// refers to this model and to the controller.
+  FeedbackLaw filter(const Controller& controller, int player = 0) const;
+
   /// Writes `config.yaml` and `model.pt`, which the apps take as a run. Throws InputError unless
   /// the folder is new or empty.
   void save(const std::filesystem::path& folder) const;
@@ -49,21 +62,11 @@ class TrainedModel {
   const StoredRun& run() const { return run_; }
 
  private:
-  /// Where the answers to a batch go.
-  struct Targets {
-    QueryStatus* statuses;
-    double* values;
-    double* safeties;
-    double* gradients;
-    double* controls;
-  };
   void answer(int player, std::span<const double> times, std::span<const double> states,
-              const Targets& targets) const;
+              const runtime::AnswerRows& answers) const;
   int num_controls(int player) const;
 
   StoredRun run_;
-  Box domain_;
-  Tensor floats_;  ///< Empty. Its type and device are those of a query's inputs.
 };
 
 }  // namespace emp
