@@ -103,6 +103,7 @@ std::vector<Finding> check(const Experiment& experiment) {
   const Trajectories idle = simulate(game, self_play(constant_opponent(game)), starts, grid);
   const Tensor idle_gaps = least_gaps(game, idle).amin(0);
   Trajectories played = idle;
+  if (experiment.learning.reach) return findings;  // Unsafe starts are what it looks for.
   if (experiment.evaluation.ground_truth) {
     const Solutions solutions = solve_starts(info, *experiment.truth.solver, starts);
     const Tensor solved = solutions.is_solved().nonzero().flatten();

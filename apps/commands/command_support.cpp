@@ -59,8 +59,10 @@ Config read_config(const CommandOptions& options) {
 
 TrainingFolder open_training_folder(const CommandOptions& options, const RunChoices& choices,
                                     const std::string& app) {
-  const std::string name = fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
-                                       choices.method, choices.profile, choices.seed);
+  const std::string name = options.config.empty() && !options.from.empty()
+                               ? fs::canonical(options.from).filename().string() + "-continued"
+                               : fmt::format("{}-{}-{}-seed{}", options.config.stem().string(),
+                                             choices.method, choices.profile, choices.seed);
   return {options.out, fs::path("runs") / name, options.resume, choices.yaml, app};
 }
 

@@ -17,8 +17,15 @@ struct CommandOptions {
   std::vector<std::string> settings;  ///< Each `section.key=value`.
   /// Options that stand for settings, each with its assignment.
   std::vector<std::pair<std::string, std::string>> flags;
-  std::string resume;  ///< A run's folder, or `auto`.
+  std::string resume;          ///< A run's folder, or `auto`.
+  std::filesystem::path from;  ///< A finished run whose weights a training begins with.
   std::string opponent = "self";
+  int seat = 0;  ///< From 1, or 0 for the default.
+  std::filesystem::path filter;
+  std::filesystem::path motion;  ///< For `infer_parameters`, with the last time that counts.
+  double until = 1e300;
+  std::filesystem::path certificate;        ///< For `export_run`: an evaluation's folder.
+  bool is_library = false;                  ///< For `export_run`: compile it for Python.
   std::string solver;                       ///< Empty for the ground truth's.
   std::string name = "controller";          ///< For `export_run`.
   bool force = false;                       ///< For `export_run`: take a failed run too.
@@ -39,6 +46,7 @@ struct CommandResult {
 CommandResult train_run(const CommandOptions& options);
 CommandResult evaluate_run(const CommandOptions& options);
 CommandResult export_run(const CommandOptions& options);
+CommandResult infer_parameters(const CommandOptions& options);
 CommandResult solve_game(const CommandOptions& options);
 CommandResult check_config(const CommandOptions& options);
 CommandResult print_config(const CommandOptions& options);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "commands/reach_results.hpp"
 #include "eval/judgement.hpp"
 
 namespace emp {
@@ -85,6 +86,7 @@ ResultTable nash_table(const Json& nash) {
 }
 
 ResultTable certificate_table(const Json& certificate) {
+  if (certificate.contains("collisions_by_opponent")) return worst_case_table(certificate);
   ResultTable table{
       "Certificate, for self-play only",
       {certificate["controller"].get<std::string>()},
@@ -167,10 +169,41 @@ ResultTable checks_table(const Json& metrics) {
   return table;
 }
 
+std::string note_on_ranges(const Json& ranges) {
+  std::vector<std::string> parts;
+  for (const auto& [name, ends] : ranges["scored"].items()) {
+    parts.push_back(ends[0] == ends[1]
+                        ? fmt::format("{} = {}", name, figure(ends[0]))
+                        : fmt::format("{} from {} to {}", name, figure(ends[0]), figure(ends[1])));
+  }
+  return fmt::format(
+      "Drawn starts have {}. The whole range has a penalty weight of {}, and units of {} "
+      "in time and {} in cost.",
+      fmt::join(parts, ", and "), ranges["penalty_weight"].get<std::string>(),
+      figure(ranges["time_unit"]), figure(ranges["cost_unit"]));
+}
+
+std::string title_of_conditions(const Json& metrics) {
+  std::string title = fmt::format("Against {}, with noise {}",
+                                  metrics["opponent"].get<std::string>(), figure(metrics["noise"]));
+  if (metrics.contains("filter")) title += ", filtered";
+  if (metrics.contains("horizons"))
+    title += fmt::format(", for {} horizons", metrics["horizons"].dump());
+  return title;
+}
+
 std::vector<std::string> notes_on(const Json& metrics) {
   std::vector<std::string> notes;
   if (metrics.value("tuning", false))
     notes.emplace_back("These are the tuning starts, and not the test starts.");
+  if (metrics.contains("/certificate/collisions_by_opponent"_json_pointer))
+    notes.emplace_back(
+        "A certificate covers only the opponents that it lists, within their assumed "
+        "bounds. It rests on a sample, and is no proof.");
+  if (metrics.contains("from"))
+    notes.push_back(
+        fmt::format("Training began with the weights of {}.", metrics["from"].get<std::string>()));
+  if (metrics.contains("ranges")) notes.push_back(note_on_ranges(metrics["ranges"]));
   if (metrics.contains("anchors"))
     notes.push_back(fmt::format("Training used the solver's equilibria from {} other starts.",
                                 figure(metrics["anchors"].value("solved", Json()), 9)));
@@ -195,14 +228,19 @@ std::vector<std::string> notes_on(const Json& metrics) {
 Summary summarise_run(const Json& metrics) {
   Summary summary{title_of_run(metrics), judge_run(metrics), notes_on(metrics)};
   std::vector<ResultTable>& tables = summary.tables;
-  if (metrics.contains("self_play")) {
-    tables.push_back(controllers_table(
-        fmt::format("Against {}, with noise {}", metrics["opponent"].get<std::string>(),
-                    figure(metrics["noise"])),
-        metrics["controllers"]));
+  if (metrics.contains("reach")) {
+    tables = reach_tables(metrics["reach"]);
+    for (const char* key : {"certificate", "certificate_of_safest_controls"}) {
+      if (metrics.contains(key)) tables.push_back(worst_case_table(metrics[key]));
+    }
+    tables.push_back(checks_table(metrics));
+    return summary;
   }
-  tables.push_back(
-      controllers_table("In self-play", metrics.value("self_play", metrics["controllers"])));
+  if (metrics.contains("self_play"))
+    tables.push_back(controllers_table(title_of_conditions(metrics), metrics["controllers"]));
+  tables.push_back(controllers_table(
+      metrics.contains("horizons") ? "In self-play, for one horizon" : "In self-play",
+      metrics.value("self_play", metrics["controllers"])));
   if (metrics.contains("nash")) tables.push_back(nash_table(metrics["nash"]));
   if (metrics.contains("certificate")) tables.push_back(certificate_table(metrics["certificate"]));
   if (!metrics["control_mae"].empty()) tables.push_back(errors_table(metrics));

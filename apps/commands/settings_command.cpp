@@ -74,8 +74,11 @@ CommandResult list_settings(const CommandOptions& /*options*/) {
   SettingsPage page;
   page.add("EMP, the solvers and the evaluation", "case1", "emp",
            {"recipe=anchored", "recipe=self_supervised", "profile=paper"});
-  for (const auto& [title, method] :
-       {std::pair{"EHPINN", "ehpinn"}, {"EPIML", "epiml"}, {"EPPO", "eppo"}, {"MADDPG", "maddpg"}})
+  for (const auto& [title, method] : {std::pair{"Worst-case safety", "reach"},
+                                      {"EHPINN", "ehpinn"},
+                                      {"EPIML", "epiml"},
+                                      {"EPPO", "eppo"},
+                                      {"MADDPG", "maddpg"}})
     page.add(title, "case1", method, profiles);
   for (const auto& [title, method] :
        {std::pair{"SAL-DG, and the evaluation of zero-sum games", "saldg"},

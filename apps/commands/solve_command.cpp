@@ -18,6 +18,10 @@ namespace fs = std::filesystem;
 void save_grid(const fs::path& file, const GameInfo& info, const LevelSet& grid) {
   NamedTensors tensors{{"worst_constraints", grid.worst_constraints}};
   if (grid.values.defined()) tensors["values"] = grid.values;
+  if (grid.safety_values.defined()) {
+    tensors["safety_values"] = grid.safety_values;
+    tensors["times"] = to_tensor(grid.times);
+  }
   if (grid.epigraph.defined()) tensors["epigraph"] = grid.epigraph;
   for (int i = 0; i < info.num_states(); ++i) tensors["axes." + info.state_names[i]] = grid.axes[i];
   save_tensors(file, tensors);

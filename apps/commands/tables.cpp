@@ -130,7 +130,8 @@ void write_solutions(const std::filesystem::path& file, const Solutions& solutio
   });
 }
 
-void write_plays(const std::filesystem::path& file, const Evaluation& evaluation) {
+void write_plays(const std::filesystem::path& file, const GameInfo& info,
+                 const Evaluation& evaluation) {
   const Totals& totals = evaluation.totals;
   const auto or_empty = [&](const Tensor& by_player) {
     return by_player.defined() ? by_player : totals.costs.new_full(totals.costs.sizes(), NAN);
@@ -144,6 +145,10 @@ void write_plays(const std::filesystem::path& file, const Evaluation& evaluation
                        or_empty(evaluation.predicted.worst_constraint).amax(0));
   add_by_player(columns, "penalty", totals.penalties);
   columns.emplace_back("avoidable_collision", evaluation.is_avoidable);
+  if (evaluation.safety_values.defined())
+    columns.emplace_back("safety_value", evaluation.safety_values);
+  for (int i = info.num_moving_states(); i < info.num_states(); ++i)
+    columns.emplace_back(info.state_names[i], evaluation.played.states[0].select(1, i));
   write_columns(file, {"start"}, columns, [&](int64_t row) {
     return std::vector{fmt::to_string(evaluation.numbers.data_ptr<int64_t>()[row])};
   });

@@ -36,6 +36,7 @@ void write_solutions(const std::filesystem::path& file, const Solutions& solutio
                      const Columns& more);
 
 /// A row for each start: what happened, and what was predicted.
-void write_plays(const std::filesystem::path& file, const Evaluation& evaluation);
+void write_plays(const std::filesystem::path& file, const GameInfo& info,
+                 const Evaluation& evaluation);
 
 }  // namespace emp

@@ -45,7 +45,8 @@ Json line_style(std::size_t index) {
 
 int second_state(const Signature& info) {
   const int players = std::ranges::max(info.control_owners) + 1;
-  return std::min(std::max(info.num_states() / std::max(players, 2), 1), info.num_states() - 1);
+  return std::min(std::max(info.num_moving_states() / std::max(players, 2), 1),
+                  info.num_states() - 1);
 }
 
 }  // namespace emp

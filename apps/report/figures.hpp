@@ -2,6 +2,7 @@
 
 /// The figures that reports are made of.
 
+#include "emp/sim/controller.hpp"
 #include "learners/training_log.hpp"
 #include "report/page.hpp"
 #include "report/track.hpp"
@@ -47,6 +48,22 @@ struct SliceValues {
 /// the values come from.
 void add_slices(Page& page, const Signature& info, const std::string& source,
                 const std::function<SliceValues(const Tensor&)>& values_at);
+
+/// The edge of an unsafe set, where `worst_at` of states [N, x] is zero.
+struct Outline {
+  std::string label;
+  Json line;
+  std::function<Tensor(const Tensor&)> worst_at;
+};
+
+/// Several outlines on one of those slices. `varied` is a state that they set themselves, or -1.
+void add_outlines(Page& page, const Signature& info, const std::string& title,
+                  const std::string& caption, const std::vector<Outline>& outlines,
+                  int varied = -1);
+
+/// Scores and the unsafe set against each parameter of `game.ranges`.
+void add_parameter_figures(Page& page, const Signature& info, const Json& by_parameter,
+                           const Policy& policy);
 
 /// The state that is shown against the first. Where the players have equally many, it is the second
 /// player's first.

@@ -5,6 +5,7 @@
 #include <ATen/ops/linspace.h>
 #include <fmt/format.h>
 
+#include "eval/reach/opponents.hpp"
 #include "games/zero_sum/batched.hpp"
 #include "report/figures.hpp"
 
@@ -49,6 +50,35 @@ void add_gaps(Page& page, const GameInfo& info, const Tensor& times, const Tenso
   page.add_figure(std::move(ranks), "Each dot is one play, at its closest to any constraint.");
 }
 
+/// Either of `reach` and `grid` may be null.
+void add_unsafe_sets(Page& page, const GameInfo& info, const ReachPolicy* reach, int player,
+                     const LevelSet* grid) {
+  constexpr int moments = 4;
+  std::vector<Outline> outlines;
+  for (int moment = 0; moment < moments; ++moment) {
+    const double time = info.horizon * moment / moments;
+    const std::string left = fmt::format("{:.3g} s ahead", info.horizon - time);
+    Json line = line_style(moment);
+    if (reach != nullptr) {
+      outlines.push_back({left, line, [=](const Tensor& states) {
+                            return -reach->values(player,
+                                                  {states.new_full(states.size(0), time), states});
+                          }});
+    }
+    line.update({{"dash", "dot"}, {"width", 3}});
+    if (grid != nullptr) {
+      outlines.push_back({left + ", grid", line, [=, &info](const Tensor& states) {
+                            return -grid_values(info, *grid, time, states);
+                          }});
+    }
+  }
+  page.add_heading("The unsafe set");
+  add_outlines(page, info, "The unsafe set over time",
+               "From inside a line, the opponents can force a collision within that time. Dotted "
+               "lines are the level-set solver's.",
+               outlines);
+}
+
 constexpr const char* meaning_of_truth =
     " The ground truth, where it is drawn dotted, is the equilibrium that a numerical solver finds "
     "from the same start.";
@@ -68,19 +98,27 @@ Page report_run(const Summary& results, const TrainingLog& log, const Evaluator&
   };
   Page page(results);
 
+  const auto* reach = dynamic_cast<const ReachPolicy*>(&evaluator.policy);
+  if (reach != nullptr) {
+    add_unsafe_sets(page, info, reach, evaluation.metrics["reach"]["player"].get<int>() - 1,
+                    evaluation.grid ? &*evaluation.grid : nullptr);
+  }
   page.add_heading("Plays");
   page.add_paragraph(
       fmt::format("A play is one simulation of the game, from a start to the horizon. These are "
                   "played by {}.{}",
-                  Controllers::at(evaluator.settings.controller).meaning, meaning_of_truth));
+                  reach != nullptr ? "the safest controls"
+                                   : Controllers::at(evaluator.settings.controller).meaning,
+                  tests.truth ? meaning_of_truth : ""));
   const bool has_gaps = info.num_constraints() > 0;
   const Tensor least_gaps = evaluation.totals.least_gap();
   const Tensor badness = has_gaps ? -least_gaps : evaluation.totals.costs.sum(0);
   const Tensor worst_first = badness.argsort(int64_t{0}, /*descending=*/true);
   const Trajectories closest = played.select(worst_first.slice(0, 0, max_gap_lines));
-  const Tensor gaps = period_gaps(evaluator.game, closest)
-                          .slice(0, 0, evaluation.totals.least_gaps.size(0))
-                          .amin(0);
+  Tensor gaps = period_gaps(evaluator.game, closest);
+  if (const int64_t guarded = evaluation.totals.least_gaps.size(0); guarded == 1)
+    gaps = gaps.narrow(0, evaluation.metrics.value("seat", 1) - 1, 1);
+  gaps = gaps.amin(0);
   add_gaps(page, info, played.times.select(1, 0).slice(0, 1), gaps.transpose(0, 1),
            least_gaps.index_select(0, worst_first));
   std::vector<Track> tracks;
@@ -102,6 +140,8 @@ Page report_run(const Summary& results, const TrainingLog& log, const Evaluator&
                    evaluator.policy.predict({states.new_zeros(states.size(0)), states});
                return SliceValues{costs, constraints};
              });
+  add_parameter_figures(page, info, evaluation.metrics.value("by_parameter", Json()),
+                        evaluator.policy);
   add_log(page, log);
   return page;
 }
@@ -138,6 +178,7 @@ Page report_solutions(const Summary& results, const Game& game, const Solutions&
 
 Page report_level_set(const Summary& results, const GameInfo& info, const LevelSet& grid) {
   Page page(results);
+  if (grid.safety_values.defined()) add_unsafe_sets(page, info, nullptr, 0, &grid);
   add_slices(page, info, "These are read from the solver's grid, and are blank outside it.",
              [&](const Tensor& states) {
                return SliceValues{grid.values.defined() ? grid.values_at(info, states) : Tensor(),

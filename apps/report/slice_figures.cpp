@@ -16,7 +16,7 @@ class Slice {
   explicit Slice(const Signature& info)
       : info_(info),
         second_(second_state(info)),
-        centre_(info.starts.centre_and_corners().front()) {}
+        centre_(info.picked_starts().centre_and_corners().front()) {}
 
   /// [points², x]
   Tensor states() const {
@@ -48,18 +48,37 @@ class Slice {
                                                       [0.5000001, "#f4a582"], [1, "#b2182b"]])")}});
     if (second_ > 0 && has_safe && has_unsafe) {
       Json edge = figure["data"][0];
-      edge.update({{"type", "contour"},
-                   {"showscale", false},
-                   {"autocontour", false},
-                   {"contours", {{"coloring", "none"}, {"start", 0}, {"end", 0}, {"size", 1}}},
-                   {"line", {{"color", danger_colour}, {"width", 2}}}});
+      edge.update(zero_contour());
+      edge["line"] = {{"color", danger_colour}, {"width", 2}};
       figure["data"].push_back(std::move(edge));
+    }
+    return figure;
+  }
+
+  /// A game of one state gets the functions themselves.
+  Json outlines(const std::string& title, const std::vector<Outline>& all, int varied) const {
+    Json figure = empty_figure(title, info_.state_names[0],
+                               second_ == 0 ? "worst constraint" : info_.state_names[second_]);
+    figure["layout"]["title"]["subtitle"]["text"] = held_states(varied);
+    for (const Outline& outline : all) {
+      Json trace = map(title, "", outline.worst_at(states()), "", Json::object())["data"][0];
+      trace.update({{"name", outline.label}, {"line", outline.line}, {"showlegend", true}});
+      trace["line"]["width"] = outline.line.value("width", 2);
+      if (second_ > 0) trace.update(zero_contour());
+      figure["data"].push_back(std::move(trace));
     }
     return figure;
   }
 
  private:
   static constexpr int64_t points = 61;
+
+  static Json zero_contour() {
+    return {{"type", "contour"},
+            {"showscale", false},
+            {"autocontour", false},
+            {"contours", {{"coloring", "none"}, {"start", 0}, {"end", 0}, {"size", 1}}}};
+  }
 
   Tensor range_of(int i) const {
     const double margin = std::max(info_.starts.width(i), 0.1 * info_.domain.width(i));
@@ -68,12 +87,12 @@ class Slice {
                         at::kDouble);
   }
 
-  std::string held_states() const {
-    std::vector<std::string> held{"t=0"};
+  std::string held_states(int varied, std::vector<std::string> held = {}) const {
     for (int i = 1; i < info_.num_states(); ++i) {
-      if (i != second_) held.push_back(fmt::format("{}={:.4g}", info_.state_names[i], centre_[i]));
+      if (i != second_ && i != varied)
+        held.push_back(fmt::format("{}={:.4g}", info_.state_names[i], centre_[i]));
     }
-    return fmt::format("At {}.", fmt::join(held, ", "));
+    return held.empty() ? "" : fmt::format("At {}.", fmt::join(held, ", "));
   }
 
   /// A game of one state gets a line.
@@ -83,7 +102,7 @@ class Slice {
     Json figure =
         empty_figure(title, info_.state_names[0], is_line ? quantity : info_.state_names[second_]);
     figure["layout"]["title"]["subtitle"]["text"] =
-        held_states() + (finding.empty() ? "" : " " + finding);
+        held_states(-1, {"t=0"}) + (finding.empty() ? "" : " " + finding);
     figure["layout"]["showlegend"] = false;
     Json trace{{"x", plotted(range_of(0))},
                {"y", plotted(is_line ? values.slice(0, 0, points) : range_of(second_))}};
@@ -102,6 +121,11 @@ class Slice {
 };
 
 }  // namespace
+
+void add_outlines(Page& page, const Signature& info, const std::string& title,
+                  const std::string& caption, const std::vector<Outline>& outlines, int varied) {
+  page.add_figure(Slice(info).outlines(title, outlines, varied), caption);
+}
 
 void add_slices(Page& page, const Signature& info, const std::string& source,
                 const std::function<SliceValues(const Tensor&)>& values_at) {

@@ -20,6 +20,8 @@ struct EvaluateOptions {
   Tensor starts;                      ///< [N, x]. Undefined takes the test starts.
   std::vector<std::string> settings;  ///< Each `evaluation.key=value`.
   Hooks hooks;
+  std::optional<int> seat;  ///< The model's player, from 0, against an opponent or in a filter.
+  std::filesystem::path filter;  ///< A run of the method reach, whose filter guards that player.
 };
 
 /// `docs/evaluation.md` defines each figure.

@@ -30,12 +30,15 @@ Scores evaluate(const TrainedModel& model, const EvaluateOptions& options) {
   const Tensor starts = checked_starts(model.game().info(), options.starts);
   const Evaluation evaluation =
       Scoring(experiment, model.policy(), starts,
-              read_conditions(options.opponent, experiment, starts, at::kCPU))
+              read_conditions({options.opponent, options.seat, options.filter}, experiment, starts,
+                              at::kCPU))
           .evaluation;
   const Json& metrics = evaluation.metrics;
-  Scores scores{judge_run(metrics), {},     number_in(metrics["value_mae"]), evaluation.played,
-                evaluation.totals,  metrics};
-  for (const auto& [name, score] : metrics["controllers"].items()) {
+  Scores scores{
+      judge_run(metrics), {},     number_in(metrics.value("value_mae", Json())), evaluation.played,
+      evaluation.totals,  metrics};
+  const Json controllers = metrics.value("controllers", Json::object());
+  for (const auto& [name, score] : controllers.items()) {
     scores.controllers[name] = {score["starts"], score["collisions"], score["avoidable_collisions"],
                                 number_in(score["cost_ratio"]),
                                 score["mean_costs"].get<std::vector<double>>()};

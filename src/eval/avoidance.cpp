@@ -26,7 +26,8 @@ class EscapeSearch {
         starts_(std::move(starts)),
         numbers_(std::move(numbers)),
         open_(at::arange(starts_.size(0))) {
-    const Trajectories played = play(*evaluator.policy.start_plays());
+    const Trajectories played =
+        play(*Controllers::at(network_alone).make(evaluator, evaluator.policy, {}));
     controls_ = played.controls;
     clearances_ = clearances_of(played);
     close(clearances_ > 0);
@@ -86,8 +87,8 @@ class EscapeSearch {
 
   void try_controls(const Tensor& controls) {
     if (open_.size(0) == 0) return;
-    const Tensor found = clearances_of(
-        play(recorded_controls(controls.contiguous(), evaluator_.settings.grid(info_))));
+    const Tensor found =
+        clearances_of(play(recorded_controls(controls.contiguous(), evaluator_.grid())));
     const Tensor better = (found > clearances_.index_select(0, open_)).nonzero().flatten();
     clearances_.index_copy_(0, open_.index_select(0, better), found.index_select(0, better));
     controls_.index_copy_(1, open_.index_select(0, better), controls.index_select(1, better));

@@ -11,8 +11,6 @@
 namespace emp {
 namespace {
 
-constexpr double confidence_level = 0.95;
-
 struct CertificateSample {
   Tensor predicted;  ///< The larger of the players' A at t = 0.
   Tensor met;        ///< The largest c that the play met.
@@ -21,7 +19,8 @@ struct CertificateSample {
 
 CertificateSample play_sample(const Evaluator& evaluator, const Tensor& starts) {
   const Totals result =
-      evaluator.play(evaluator.settings.controller, starts, {.noise = evaluator.settings.noise})
+      evaluator.deployed()
+          .play(evaluator.settings.controller, starts, {.noise = evaluator.settings.noise})
           .totals;
   return {
       evaluator.policy.predict({starts.new_zeros(starts.size(0)), starts}).worst_constraint.amax(0),
@@ -37,30 +36,32 @@ double calibrate(const CertificateSample& sample) {
 
 }  // namespace
 
-double clopper_pearson_bound(int64_t events, int64_t trials, double confidence) {
+double clopper_pearson_bound(int64_t events, int64_t trials, double significance) {
   if (events >= trials) return 1;
   return boost::math::binomial::find_upper_bound_on_p(static_cast<double>(trials),
-                                                      static_cast<double>(events), 1 - confidence);
+                                                      static_cast<double>(events), significance);
 }
 
 Tensor certification_starts(const Evaluator& evaluator) {
-  return sample_box(evaluator.game.info().starts,
+  return sample_box(evaluator.game.info().picked_starts(),
                     RandomStream(Purpose::certification, evaluator.seed),
                     evaluator.settings.certify);
 }
 
 Json certify(const Evaluator& evaluator, const std::optional<GroundTruth>& truth) {
   const int starts = evaluator.settings.certify;
+  const double significance = evaluator.settings.significance;
   const double threshold = calibrate(play_sample(
-      evaluator, sample_box(evaluator.game.info().starts,
+      evaluator, sample_box(evaluator.game.info().picked_starts(),
                             RandomStream(Purpose::calibration, evaluator.seed), starts)));
   const CertificateSample sample = play_sample(evaluator, certification_starts(evaluator));
   const Tensor accepted = sample.predicted <= threshold;
   const int64_t collisions = count(accepted & sample.collided);
   Json result{{"play", "self-play"},
               {"controller", evaluator.settings.controller},
-              {"confidence", confidence_level},
-              {"bound", clopper_pearson_bound(collisions, count(accepted), confidence_level)},
+              {"confidence", 1 - significance},
+              {"significance", significance},
+              {"bound", clopper_pearson_bound(collisions, count(accepted), significance)},
               {"calibration_starts", starts},
               {"threshold", threshold},
               {"starts", starts},

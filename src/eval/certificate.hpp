@@ -7,8 +7,9 @@
 
 namespace emp {
 
-/// The one-sided Clopper-Pearson upper bound on a rate that gave `events` in `trials`.
-double clopper_pearson_bound(int64_t events, int64_t trials, double confidence);
+/// The one-sided Clopper-Pearson upper bound on a rate that gave `events` in `trials`. It is wrong
+/// with the chance `significance`.
+double clopper_pearson_bound(int64_t events, int64_t trials, double significance);
 
 /// The starts that `certify` tests. They depend on the seed, and are apart from all others.
 Tensor certification_starts(const Evaluator& evaluator);

@@ -1,19 +1,21 @@
 #include "eval/controllers.hpp"
 
 #include "eval/evaluator.hpp"
+#include "sim/plain_game.hpp"
 
 namespace emp {
 namespace {
 
-std::unique_ptr<Controller> make_network(const Evaluator& /*evaluator*/, const Policy& policy,
+std::unique_ptr<Controller> make_network(const Evaluator& evaluator, const Policy& policy,
                                          std::optional<int> /*seat*/) {
-  return policy.start_plays();
+  if (!evaluator.recedes && !policy.plain_law()) return policy.start_plays();
+  return std::make_unique<FeedbackLaw>(
+      controller_of(evaluator.game, plain_law(evaluator.game, policy), evaluator.recedes));
 }
 
 std::unique_ptr<Controller> make_lookahead(const Evaluator& evaluator, const Policy& policy,
                                            std::optional<int> seat) {
-  return std::make_unique<LookaheadController>(evaluator.game, policy,
-                                               evaluator.settings.grid(evaluator.game.info()),
+  return std::make_unique<LookaheadController>(evaluator.game, policy, evaluator.grid(),
                                                evaluator.settings.lookahead, seat);
 }
 

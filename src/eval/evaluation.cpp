@@ -138,14 +138,15 @@ Json score_plays(const Evaluator& evaluator, const Record& record, const Selecti
              {"mean_penalties", for_each_player(guarded.penalties, mean)},
              {"violations", Json::object()},
              {"violations_by_player", Json::object()},
-             {"states", collided.size(0) * (evaluator.settings.grid(info).periods + 1)},
+             {"states", collided.size(0) * (evaluator.grid().periods + 1)},
              {"states_outside_domain", count(record.states_outside)}};
   for (int k = 0; const std::string& name : info.constraint_names) {
     score["violations"][name] = count(guarded.least_gaps.select(2, k).le(0).any(0));
     score["violations_by_player"][name] =
         for_each_player(record.totals.least_gaps.select(2, k++).le(0), count);
   }
-  if (chosen.true_costs.defined()) compare_costs(score, guarded.costs, collided, chosen);
+  if (chosen.true_costs.defined() && !evaluator.recedes)
+    compare_costs(score, guarded.costs, collided, chosen);
   return score;
 }
 
@@ -172,6 +173,34 @@ struct Round {
   Tensor is_avoidable;
   Json scores;
 };
+
+/// Collisions, cost and error in equal parts of each parameter's range.
+Json scores_by_parameter(const GameInfo& info, const Selection& chosen, const Round& round,
+                         const Tensor& predicted) {
+  constexpr int parts = 8;
+  const Totals& alone = round.records.at(network_alone).totals;
+  Json all;
+  for (int i = info.num_moving_states(); i < info.num_states(); ++i) {
+    const double width = info.domain.width(i) / parts;
+    const Tensor places =
+        ((chosen.starts.select(1, i) - info.domain.lower[i]) / width).floor().clamp_max(parts - 1);
+    for (int part = 0; part < parts; ++part) {
+      const Tensor is_here = places == part;
+      if (count(is_here) == 0) continue;
+      Json score{{"value", average(chosen.starts.select(1, i), is_here)},
+                 {"starts", count(is_here)}};
+      for (const auto& [kind, record] : round.records)
+        score["collisions"][kind] = count(record.totals.collided() & is_here);
+      if (chosen.true_costs.defined())
+        compare_costs(score, alone.costs, alone.collided() | ~is_here, chosen);
+      if (chosen.true_costs.defined() && predicted.defined())
+        score["value_mae"] = average((predicted - chosen.true_costs).abs().mean(0),
+                                     is_here & (chosen.true_gaps > 0));
+      all[info.state_names[i]].push_back(score);
+    }
+  }
+  return all;
+}
 
 void add_set_aside(Json& scores, const Evaluator& evaluator, const Selection& set_aside) {
   if (set_aside.starts.size(0) == 0) return;
@@ -286,10 +315,14 @@ Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
     metrics["starts_not_in_replay"] = missing;
   metrics["controller"] = evaluator.settings.controller;
 
-  const Round asked(evaluator, scored, conditions, /*keeps_trajectories=*/true);
-  const Round own = conditions.is_self_play() ? asked : Round(evaluator, scored, {}, false);
+  // The ground truth is for one horizon, so a receding game is played both ways.
+  const Evaluator deployed = evaluator.deployed();
+  const bool is_plain = conditions.is_self_play() && !deployed.recedes;
+  const Round asked(deployed, scored, conditions, /*keeps_trajectories=*/true);
+  const Round own = is_plain ? asked : Round(evaluator, scored, {}, false);
   metrics["controllers"] = asked.scores;
-  if (conditions.is_self_play()) {
+  if (deployed.recedes) metrics["horizons"] = evaluator.settings.horizons;
+  if (is_plain) {
     add_set_aside(metrics["controllers"], evaluator, {tests, ~tests.is_scored});
   } else {
     metrics["self_play"] = own.scores;
@@ -298,6 +331,9 @@ Evaluation evaluate(const Evaluator& evaluator, const TestSet& tests,
   const Totals& alone = own.records.at(network_alone).totals;
   const Policy::Prediction predicted =
       evaluator.policy.predict({starts.new_zeros(starts.size(0)), starts});
+  if (evaluator.game.info().num_ranged() > 0)
+    metrics["by_parameter"] =
+        scores_by_parameter(evaluator.game.info(), scored, own, predicted.cost_to_go);
   if (predicted.worst_constraint.defined())
     metrics["safety"] = safety_errors(predicted.worst_constraint, alone.worst_constraints);
   if (const Tensor safe = (~alone.collided()).nonzero().flatten(); safe.size(0) > 0)

@@ -4,6 +4,7 @@
 
 #include "eval/evaluator.hpp"
 #include "eval/ground_truth.hpp"
+#include "solvers/level_set.hpp"
 
 namespace emp {
 
@@ -39,6 +40,8 @@ struct Evaluation {
   Totals totals;                 ///< Of those plays, with the constraints of the run's own seats.
   Tensor is_avoidable;           ///< Whether a play collided, and need not have.
   Policy::Prediction predicted;  ///< At their starts.
+  Tensor safety_values;          ///< Likewise, for a run or a filter of the method reach.
+  std::optional<LevelSet> grid;  ///< The ground truth of those.
 };
 
 /// Plays both controllers under `conditions`, and in self-play too if that differs.

@@ -8,6 +8,7 @@
 #include <ATen/ops/cat.h>
 
 #include "core/progress.hpp"
+#include "learners/reach/policy.hpp"
 
 namespace emp {
 namespace {
@@ -19,13 +20,15 @@ constexpr int64_t starts_per_part = 512;
 /// period.
 Tensor draw_kicks(const Evaluator& evaluator, double noise, const TimeGrid& grid,
                   const Tensor& numbers) {
-  const Box unit = Box::cube(2 * grid.periods * evaluator.game.info().num_states(), 0, 1);
+  const GameInfo& info = evaluator.game.info();
+  const Box unit = Box::cube(2 * grid.periods * info.num_states(), 0, 1);
   std::vector<Tensor> draws = numbers.unbind();
   for (Tensor& draw : draws)
     draw = sample_box(unit, RandomStream(Purpose::noise, evaluator.seed), 1, draw.item<int64_t>());
   const auto uniform = at::cat(draws).chunk(2, 1);
   const Tensor normal =
       (-2 * (1 - uniform[0]).log()).sqrt() * (2 * std::numbers::pi * uniform[1]).cos();
+  normal.view({-1, info.num_states()}).slice(1, info.num_moving_states()).zero_();
   return noise * std::sqrt(evaluator.settings.noise_period * grid.control_period.duration) *
          normal.view({numbers.size(0), grid.periods, -1}).transpose(0, 1);
 }
@@ -59,6 +62,10 @@ void EvaluationSettings::parameters(const Binder& bind) {
   bind("noise_period", noise_period, positive,
        "The time for which one draw of that disturbance acts.");
   bind("certify", certify, {0, 1e6}, "The number of fresh starts that bound the collision rate.");
+  bind("significance", significance, {.lowest = 0, .highest = 0.5, .excludes_lowest = true},
+       "The chance that this bound is wrong, which is 1 less its confidence.");
+  bind("horizons", horizons, {2, 1e4},
+       "The number of horizons for which a game with `game.receding` is played.");
   bind("nash_starts", nash_starts, {0, 1e4},
        "The number of starts that best responses are searched from.");
   lookahead.parameters(bind.section("lookahead"));
@@ -67,10 +74,10 @@ void EvaluationSettings::parameters(const Binder& bind) {
 Trajectories Evaluator::play_as(const Controller& own, const ControllerKind& kind,
                                 const Tensor& starts, const PlayConditions& conditions,
                                 const Tensor& numbers) const {
-  const TimeGrid grid = settings.grid(game.info());
+  const TimeGrid grid = this->grid();
   const auto others = conditions.opponent ? conditions.opponent(*this, kind, numbers) : nullptr;
   return simulate(
-      game, others ? seat_among(own, 0, *others) : self_play(own), starts, grid,
+      game, others ? seat_among(own, conditions.own_seat, *others) : self_play(own), starts, grid,
       conditions.noise > 0 ? draw_kicks(*this, conditions.noise, grid, numbers) : Tensor());
 }
 
@@ -80,11 +87,17 @@ Record Evaluator::play(const ControllerKind& kind, const Tensor& starts,
   Progress progress(std::string("playing ") + kind, starts.size(0));
   std::vector<Record> parts;
   for (const Tensor& rows : at::arange(starts.size(0)).split(starts_per_part)) {
+    const auto own = Controllers::at(kind).make(*this, policy, conditions.seat());
+    const FeedbackLaw unfiltered([&](const States& at) { return own->controls(at); });
     const Trajectories played =
-        play_as(*Controllers::at(kind).make(*this, policy, conditions.seat()), kind,
-                starts.index_select(0, rows), conditions,
+        play_as(conditions.filter
+                    ? conditions.filter->filter(*own, conditions.own_seat, grid().control_period)
+                    : unfiltered,
+                kind, starts.index_select(0, rows), conditions,
                 numbers.defined() ? numbers.index_select(0, rows) : rows);
-    parts.push_back({totals(game, played), is_outside_domain(game.info(), played.states).sum(0),
+    const Tensor seen =
+        recedes ? Recentring(game.info(), at::kDouble)(played.states) : played.states;
+    parts.push_back({totals(game, played), is_outside_domain(game.info(), seen).sum(0),
                      keeps_trajectories ? played : Trajectories()});
     progress.advance(rows.size(0));
     throw_if_cancelled();
@@ -100,8 +113,7 @@ Record Evaluator::play(const ControllerKind& kind, const Tensor& starts,
                      join(1, [](const Record& part) { return part.totals.worst_constraints; }),
                      join(1, [](const Record& part) { return part.totals.least_gaps; })},
           .states_outside = join(0, [](const Record& part) { return part.states_outside; }),
-          .played = {settings.grid(game.info()),
-                     join(1, [](const Record& part) { return part.played.times; }),
+          .played = {grid(), join(1, [](const Record& part) { return part.played.times; }),
                      join(1, [](const Record& part) { return part.played.states; }),
                      join(1, [](const Record& part) { return part.played.controls; })}};
 }

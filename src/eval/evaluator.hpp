@@ -24,6 +24,8 @@ struct EvaluationSettings {
   double noise = 0;
   double noise_period = 0.05;
   int certify = 0;
+  double significance = 0.05;
+  int horizons = 10;
   int nash_starts = 0;
   LookaheadSettings lookahead;
 
@@ -34,18 +36,26 @@ struct EvaluationSettings {
   /// Starts `first` to `first + count` of the stream that is scored on. It depends on no seed, and
   /// shares no numbers with training or validation.
   Tensor stream(const GameInfo& info, int64_t count, int64_t first = 0) const {
-    return sample_box(info.starts, RandomStream(tuning ? Purpose::tuning : Purpose::test), count,
-                      first);
+    return sample_box(info.picked_starts(), RandomStream(tuning ? Purpose::tuning : Purpose::test),
+                      count, first);
   }
 
   TimeGrid grid(const GameInfo& info) const {
     return TimeGrid::covering(info.horizon, control_period, integration_step);
   }
+
+  /// The whole of a receding game's play, and `grid` for any other.
+  TimeGrid long_grid(const GameInfo& info) const {
+    TimeGrid all = grid(info);
+    if (info.is_receding()) all.periods *= horizons;
+    return all;
+  }
 };
 
+class ReachPolicy;
 struct Evaluator;
 
-/// Who takes the seats after the first, and what disturbs the play.
+/// Who takes the other seats, and what disturbs or guards the play.
 struct PlayConditions {
   /// Makes the opponent of a controller of that kind, for the starts with those numbers. If empty,
   /// the policy plays itself.
@@ -55,9 +65,12 @@ struct PlayConditions {
   double noise = 0;
   Tensor is_playable;  ///< By start number, if the opponent cannot play them all.
 
-  bool is_self_play() const { return !opponent && noise == 0; }
+  int own_seat = 0;
+  std::shared_ptr<const ReachPolicy> filter;  ///< Of that seat's controls, if any.
+
+  bool is_self_play() const { return !opponent && noise == 0 && !filter; }
   /// The player whose constraints count, if not everyone's do.
-  std::optional<int> seat() const { return opponent ? std::optional(0) : std::nullopt; }
+  std::optional<int> seat() const { return opponent ? std::optional(own_seat) : std::nullopt; }
 };
 
 /// What happened from each of N starts.
@@ -72,7 +85,14 @@ struct Evaluator {
   const Game& game;
   const Policy& policy;
   const EvaluationSettings& settings;
-  uint64_t seed = 0;  ///< Of the noise, and of the certificate's starts.
+  uint64_t seed = 0;     ///< Of the noise, and of the certificate's starts.
+  bool recedes = false;  ///< Whether plays go on for many horizons.
+
+  TimeGrid grid() const {
+    return recedes ? settings.long_grid(game.info()) : settings.grid(game.info());
+  }
+  /// The one that plays as the trained controller is meant to.
+  Evaluator deployed() const { return {game, policy, settings, seed, game.info().is_receding()}; }
 
   /// Works through the starts in parts, so its memory is bounded unless it keeps the trajectories.
   /// A start's number, by default its row, chooses its noise and its recorded opponent.

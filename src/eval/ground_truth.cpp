@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/files.hpp"
 #include "core/progress.hpp"
@@ -60,9 +61,9 @@ GroundTruth solve_stream(const Game& game, const StartSolver& solver,
 
 GroundTruth cached_ground_truth(const Game& game, const std::string& request,
                                 const std::function<GroundTruth()>& solve) {
-  const std::string key =
-      fmt::format("solver {}\ncode {:x}\n{}{}", solver_revision,
-                  hash_of_binary(game.info().type_name), game.info().settings, request);
+  const std::string key = fmt::format("solver {}\ncode {:x}\n{}{}{}", solver_revision,
+                                      hash_of_binary(game.info().type_name), game.info().settings,
+                                      fmt::join(game.info().picks, " "), request);
   const std::filesystem::path path =
       cache_folder() / "ground_truth" / fmt::format("{:016x}.pt", std::hash<std::string>()(key));
   if (std::optional<GroundTruth> cached = load_entry(path, key)) return *std::move(cached);

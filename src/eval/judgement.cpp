@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "eval/reach/evaluation.hpp"
+
 namespace emp {
 namespace {
 
@@ -43,6 +45,13 @@ void judge_collisions(Verdict& verdict, const Json& metrics, const Json& alone) 
   if (!metrics.contains("self_play")) return;
   const Json& tested = metrics["controllers"]["network"];
   const Tally disturbed(tested["avoidable_collisions"], tested["starts"]);
+  if (metrics.contains("horizons") && metrics.value("opponent", "self") == "self") {
+    verdict.add(avoidable_collision_limits.judge(disturbed.share()),
+                fmt::format("Over {} horizons, the network alone collides in {} starts.",
+                            metrics["horizons"].dump(), disturbed),
+                "Raise training.steps, or game.horizon if danger is seen too late.");
+    return;
+  }
   verdict.add(doubt(avoidable_collision_limits, disturbed.share()),
               fmt::format("With this opponent and noise, the network alone collides in {} starts "
                           "where it need not.",
@@ -134,6 +143,7 @@ Json summarise_validation(const TrainingLog& log) {
 }
 
 Verdict judge_run(const Json& metrics) {
+  if (metrics.contains("reach")) return judge_reach(metrics);
   const Json& alone =
       metrics[metrics.contains("self_play") ? "self_play" : "controllers"]["network"];
   Verdict verdict;
@@ -144,7 +154,7 @@ Verdict judge_run(const Json& metrics) {
       "Raise training.steps, and look for a loss that does not fall in the report. If the cost "
       "ratio is near 1, see whether emp_solve finds an equilibrium at all.");
   judge_validation(verdict, metrics);
-  judge_domain(verdict, alone,
+  judge_domain(verdict, metrics.contains("horizons") ? metrics["controllers"]["network"] : alone,
                "If the other figures are good, widen game.domain as emp_check says.");
   if (metrics.contains("ground_truth")) judge_ground_truth(verdict, metrics["ground_truth"]);
   return verdict;
@@ -158,6 +168,7 @@ Verdict judge_solutions(const Json& metrics) {
               fmt::format("No solution was found from {} starts. solutions.csv says why for each.",
                           unsolved),
               is_grid ? "Widen levelset.domain." : solver_advice);
+  if (metrics.value("is_worst_case", false)) return verdict;  // Unsafe starts are its result.
   const Tally colliding(metrics["collisions"], metrics["starts"]);
   verdict.add(doubt(colliding_equilibria_limits, colliding.share()),
               fmt::format("The solutions collide in {} starts.", colliding), colliding_advice);

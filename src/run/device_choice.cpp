@@ -3,6 +3,7 @@
 #include "core/device.hpp"
 #include "core/gpu.hpp"
 #include "core/progress.hpp"
+#include "emp/core/errors.hpp"
 #include "games/source/loader.hpp"
 #include "run/device_check.hpp"
 
@@ -20,6 +21,9 @@ std::string_view preferring_cpu(std::string_view request, std::string_view work)
 }  // namespace
 
 at::Device training_device(std::string_view request, const Experiment& experiment) {
+  if (request != "auto" && request != "cpu" && request != "cuda")
+    throw InputError(
+        fmt::format("the device cannot be '{}'. The choices are: auto, cpu, cuda", request));
   return choose_device(request, [&](at::Device device) {
     load_device_code();
     const EmpSettings& settings = experiment.learning.emp;

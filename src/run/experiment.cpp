@@ -43,11 +43,22 @@ void check_time_steps(const Binder& bind, const Experiment& experiment) {
   check("bvp.sample_period", experiment.bvp.sample_period, experiment.evaluation.starts);
   check("evaluation.control_period", experiment.evaluation.control_period,
         experiment.evaluation.starts);
+  if (info.is_receding())
+    check("evaluation.horizons",
+          experiment.evaluation.control_period / experiment.evaluation.horizons,
+          experiment.evaluation.starts);
   check("evaluation.integration_step", experiment.evaluation.integration_step, 0);
 }
 
-Method bind_method(const Binder& bind, const RunChoices& choices, const GameInfo& info) {
+Method bind_method(const Binder& bind, const RunChoices& choices, const Game& game) {
+  const GameInfo& info = game.info();
   const MethodEntry& entry = Methods::at(choices.method);
+  if (entry.needs_costs && !info.has_costs) {
+    bind.refuse("method",
+                fmt::format("is {}, which needs the game's running_cost(player, t, x, u) and "
+                            "terminal_cost(player, x). Without them, use reach",
+                            choices.method));
+  }
   if (entry.needs_two_players && info.players != two_players) {
     std::vector<std::string> able = Methods::names();
     std::erase_if(able,
@@ -65,7 +76,7 @@ Method bind_method(const Binder& bind, const RunChoices& choices, const GameInfo
   for (const char* section :
        {"recipe", "anchors", "rollouts", "refinement", "residual", "losses", "control"})
     reserve(section, default_method);
-  return entry.bind(bind, info, choices.is_paper());
+  return entry.bind(bind, game, choices.is_paper());
 }
 
 /// The ground truth's solver, which keeps the game alive.
@@ -80,7 +91,7 @@ std::shared_ptr<const StartSolver> owning(const std::shared_ptr<const Game>& gam
 /// Binds the section `units`, and measures those that it does not set.
 Units bind_units(const Binder& bind, std::optional<Units>& measured) {
   const auto rough = make_game(Binder(bind.config()));
-  bool is_solved_for = !rough->info().has_standard_units;
+  bool is_solved_for = !rough->info().has_standard_units && rough->info().has_costs;
   bind("from_equilibria", is_solved_for,
        "Whether the units are measured on solved equilibria. Otherwise a rough search measures "
        "them, or the game has standard units.");
@@ -106,14 +117,24 @@ Experiment resolve(const Variant& variant, std::optional<Units>& measured) {
   Experiment experiment{variant.choices,
                         make_game(bind, bind_units(bind.section("units"), measured))};
   const GameInfo& info = experiment.game->info();
-  experiment.learning = bind_method(bind, experiment, info);
+  experiment.learning = bind_method(bind, experiment, *experiment.game);
   experiment.bvp = BvpSettings::defaults(info);
   experiment.bvp.parameters(bind.section("bvp"));
   experiment.ilq.step = std::min(experiment.ilq.step * info.units.time, info.units.pace / 2);
   experiment.ilq.parameters(bind.section("ilq"), info);
+  if (const auto& reach = experiment.learning.reach) {
+    experiment.level_set.equation = LevelSetSettings::Equation::reach;
+    experiment.level_set.team = reach->team_of(reach->players.front());
+    experiment.level_set.assumed = reach->assumed;
+  }
   experiment.level_set.parameters(bind.section("levelset"), info);
   experiment.evaluation = EvaluationSettings::defaults(info.units);
   experiment.evaluation.parameters(bind.section("evaluation"));
+  if (const Entry* origin = bind.config().find("from")) {
+    if (origin->items.size() != 1) bind.refuse("from", "must be the folder of one run");
+    experiment.origin = origin->items[0];
+  }
+  bind.keep("from");
   bind.finish();
   experiment.check_limits(bind);
   experiment.take_settings(bind);
@@ -121,6 +142,7 @@ Experiment resolve(const Variant& variant, std::optional<Units>& measured) {
                          bind.section("units").to_yaml();
   const bool is_feedback = info.equilibrium == EquilibriumKind::feedback;
   experiment.truth.name = is_feedback ? "ilq" : "bvp";
+  if (experiment.learning.reach) experiment.truth.name = "levelset";
   experiment.truth.solver = is_feedback
                                 ? owning<IlqSolver>(experiment.game, experiment.ilq, experiment.bvp)
                                 : owning<BvpSolver>(experiment.game, experiment.bvp);
@@ -132,8 +154,11 @@ Experiment resolve(const Variant& variant, std::optional<Units>& measured) {
 void Experiment::check_limits(const Binder& bind) const {
   check_time_steps(bind, *this);
   if (evaluation.certify > 0 && !learning.predicts_safety)
-    throw InputError(
-        fmt::format("a certificate needs a prediction of safety, and {} learns none", method));
+    bind.refuse(
+        "evaluation.certify",
+        fmt::format(
+            "asks for a certificate, which needs a prediction of safety, and {} learns none",
+            method));
 }
 
 Experiment Experiment::unchecked(const Config& config) {
@@ -153,7 +178,7 @@ Experiment Experiment::from(const Config& config) {
 
 std::unique_ptr<Learner> Experiment::make_learner(Checkpoint& checkpoint, at::Device device) const {
   return learning.make_learner(
-      {game, checkpoint, static_cast<uint64_t>(seed), device, truth.solver});
+      {game, checkpoint, static_cast<uint64_t>(seed), device, truth.solver, !origin.empty()});
 }
 
 }  // namespace emp

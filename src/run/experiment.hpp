@@ -17,6 +17,7 @@ struct Experiment : RunChoices {
   LevelSetSettings level_set;
   TruthSolver truth;
   EvaluationSettings evaluation;
+  std::filesystem::path origin;  ///< The run whose weights the training begins with, if any.
 
   /// Throws InputError for any fault in the config, also one in a method or profile that is not in
   /// use, and for a game that `check_game` refuses.

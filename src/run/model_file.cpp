@@ -46,6 +46,19 @@ std::string check_game_of_model(const std::filesystem::path& path) {
   return checked_game(open_model(path), path);
 }
 
+Config game_of_model(const std::filesystem::path& path) {
+  return Config::parse(open_model(path).text("game"), path);
+}
+
+std::string hash_of_model(const std::filesystem::path& run) {
+  std::string numbers;
+  for (const auto& [name, tensor] : load_tensors(run / "model.pt")) {
+    const Tensor dense = tensor.contiguous();
+    numbers.append(static_cast<const char*>(dense.data_ptr()), dense.nbytes());
+  }
+  return fmt::format("{:016x}", std::hash<std::string>()(numbers));
+}
+
 NamedTensors load_weights(const std::filesystem::path& path, const Signature& game) {
   const TensorFile stored = open_model(path);
   const auto changes = Config::parse(game.settings, "game")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/experiment.hpp"
+#include "run/opponent_option.hpp"
 
 namespace emp {
 
@@ -8,7 +8,7 @@ namespace emp {
 struct Scoring {
   /// Without `own_starts` it plays those of the experiment's stream.
   Scoring(const Experiment& experiment, const Policy& policy, const Tensor& own_starts,
-          const PlayConditions& conditions);
+          const Conditions& conditions);
 
   Evaluator evaluator;
   TestSet tests;

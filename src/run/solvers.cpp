@@ -86,6 +86,7 @@ Solved solve_on_grid(const Experiment& experiment, const Tensor& starts) {
 
   int64_t inaccurate = 0;
   Columns more{{"worst_constraint", worst}};
+  if (grid.safety_values.defined()) more.emplace_back("safety_value", -worst);
   if (grid.values.defined()) {
     const Tensor values = grid.values_at(info, starts);
     solutions.costs_to_go.select(1, 0).copy_(values.t());
@@ -109,6 +110,7 @@ Solved solve_on_grid(const Experiment& experiment, const Tensor& starts) {
   solutions.seconds.fill_(stopwatch.seconds() / static_cast<double>(starts.size(0)));
   metrics.update(describe(solutions));
   metrics["inaccurate"] = inaccurate;
+  metrics["is_worst_case"] = grid.safety_values.defined();
 
   return {solutions, metrics, more, grid};
 }
@@ -119,7 +121,7 @@ void check_grid(const Experiment& experiment) {
 
 [[maybe_unused]] const std::array has_solvers{
     Solvers::add("bvp", {solve_by_collocation}), Solvers::add("ilq", {solve_by_iterative_lq}),
-    Solvers::add("levelset", {solve_on_grid, check_grid})};
+    Solvers::add("levelset", {solve_on_grid, check_grid, /*needs_costs=*/false})};
 
 }  // namespace
 
@@ -128,6 +130,8 @@ const SolverEntry& solver_for(const Experiment& experiment, const std::string& n
     throw InputError(fmt::format("the solver cannot be '{}'. The choices are: {}", name,
                                  fmt::join(Solvers::names(), ", ")));
   const SolverEntry& entry = Solvers::at(name);
+  if (!experiment.game->info().has_costs && entry.needs_costs)
+    throw InputError(fmt::format("{} needs a game with costs. Use the solver levelset", name));
   if (entry.check != nullptr) entry.check(experiment);
   return entry;
 }

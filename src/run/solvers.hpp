@@ -17,6 +17,7 @@ struct Solved {
 struct SolverEntry {
   Solved (*solve)(const Experiment& experiment, const Tensor& starts);
   void (*check)(const Experiment& experiment) = nullptr;  ///< Refuses what it cannot solve.
+  bool needs_costs = true;
 };
 
 using Solvers = Registry<SolverEntry>;

@@ -5,6 +5,7 @@
 
 #include "emp/core/errors.hpp"
 #include "learners/emp/networks.hpp"
+#include "learners/reach/policy.hpp"
 #include "run/experiment.hpp"
 #include "run/model_file.hpp"
 
@@ -18,12 +19,20 @@ StoredRun StoredRun::load(const std::filesystem::path& folder, const Experiment&
                     "emp_train --resume {0}",
                     folder.string()));
   }
+  const Config game = Config::parse(experiment.game->info().settings, "game");
+  for (const std::string& key : game.differences(game_of_model(folder / "model.pt"))) {
+    if (key.starts_with("game.ranges."))
+      throw InputError(
+          fmt::format("the model was trained with another '{}'. To score one value, set "
+                      "that parameter itself. To change a range, use emp_train --from",
+                      key));
+  }
   Checkpoint none;
   const std::unique_ptr<Learner> learner = experiment.make_learner(none, device);
   const Config trained_on =
       Config::parse(load_model(folder / "model.pt", learner->tensors()), "model.pt");
   StoredRun run = of(experiment, *learner);
-  run.changes = Config::parse(experiment.game->info().settings, "game").differences(trained_on);
+  run.changes = game.differences(trained_on);
   return run;
 }
 
@@ -35,9 +44,18 @@ StoredRun StoredRun::of(const Experiment& experiment, const Learner& learner) {
 const EmpPolicy& StoredRun::epigraph_policy() const {
   const auto* with_networks = dynamic_cast<const EmpPolicy*>(policy.get());
   if (with_networks == nullptr)
-    throw InputError("queries and export need a run of emp or ehpinn, and this one is of " +
+    throw InputError("this needs the networks of emp or ehpinn, and the run is of " +
                      experiment->method);
   return *with_networks;
+}
+
+const ReachPolicy& StoredRun::reach_policy() const {
+  const auto* with_values = dynamic_cast<const ReachPolicy*>(policy.get());
+  if (with_values == nullptr)
+    throw InputError(
+        "a safety value or filter needs a run of the method reach, and this one is of " +
+        experiment->method);
+  return *with_values;
 }
 
 StoredRun StoredRun::load(const std::filesystem::path& folder, at::Device device) {

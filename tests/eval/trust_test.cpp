@@ -26,12 +26,12 @@ class Idle final : public Policy {
 };
 
 TEST(Certificate, TheBoundMatchesKnownValues) {
-  EXPECT_NEAR(clopper_pearson_bound(0, 600, 0.95), 1 - std::pow(0.05, 1.0 / 600), 1e-12);
-  EXPECT_NEAR(clopper_pearson_bound(9, 10, 0.95), std::pow(0.95, 0.1), 1e-12);
+  EXPECT_NEAR(clopper_pearson_bound(0, 600, 0.05), 1 - std::pow(0.05, 1.0 / 600), 1e-12);
+  EXPECT_NEAR(clopper_pearson_bound(9, 10, 0.05), std::pow(0.95, 0.1), 1e-12);
   // scipy.stats.beta.ppf(0.95, k + 1, n - k)
-  EXPECT_NEAR(clopper_pearson_bound(3, 5000, 0.95), 0.001549994279706198, 1e-10);
-  EXPECT_NEAR(clopper_pearson_bound(4000, 10'000, 0.95), 0.40812890004251057, 1e-10);
-  EXPECT_EQ(clopper_pearson_bound(0, 0, 0.95), 1);
+  EXPECT_NEAR(clopper_pearson_bound(3, 5000, 0.05), 0.001549994279706198, 1e-10);
+  EXPECT_NEAR(clopper_pearson_bound(4000, 10'000, 0.05), 0.40812890004251057, 1e-10);
+  EXPECT_EQ(clopper_pearson_bound(0, 0, 0.05), 1);
 }
 
 TEST(Certificate, CalibrationCorrectsAnOptimisticA) {
@@ -42,7 +42,7 @@ TEST(Certificate, CalibrationCorrectsAnOptimisticA) {
   EXPECT_EQ(result["collisions"], 0);
   EXPECT_EQ(result["false_safe_rate"], 0);
   EXPECT_NEAR(result["accepted_share"], 0.71, 0.04);
-  EXPECT_EQ(result["bound"], clopper_pearson_bound(0, result["accepted"], 0.95));
+  EXPECT_EQ(result["bound"], clopper_pearson_bound(0, result["accepted"], 0.05));
 }
 
 /// In the linear-quadratic game from x = 1, with T = 1.

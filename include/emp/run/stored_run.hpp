@@ -8,6 +8,7 @@ namespace emp {
 
 class EmpPolicy;
 class Learner;
+class ReachPolicy;
 struct Experiment;
 struct ModelTensors;
 
@@ -22,6 +23,8 @@ struct StoredRun {
 
   /// The policy with its networks A and B. Throws InputError for a method without them.
   const EmpPolicy& epigraph_policy() const;
+  /// The same for the worst-case safety value.
+  const ReachPolicy& reach_policy() const;
 
   /// Throws InputError if the folder's config no longer describes the model's game.
   static StoredRun load(const std::filesystem::path& folder, at::Device device = at::kCPU);
