@@ -151,6 +151,13 @@ class Inference {
     return effects;
   }
 
+  /// Departures are not as smooth as their waves. So however exact the data are, a state's noise is
+  /// no less than what the waves do to it.
+  void allow_for_rough_departures(const MatrixXd& effects) {
+    const VectorXd squares = effects.rowwise().squaredNorm();
+    noise_ = noise_.cwiseMax(squares.reshaped(n_, times_.size()).rowwise().mean().cwiseSqrt());
+  }
+
   /// Weighs evenly spread candidates, and moves the start to the best one's.
   Sample search(int count) {
     Sample sample{start_.transpose().replicate(count, 1)};
@@ -176,7 +183,9 @@ class Inference {
     };
     Eigen::Index best = 0;
     scaled(raw).colwise().squaredNorm().minCoeff<Eigen::PropagateNumbers>(&best);
-    const MatrixXd effects = scaled(effects_around(sample.starts.row(best)));
+    const MatrixXd raw_effects = effects_around(sample.starts.row(best));
+    allow_for_rough_departures(raw_effects.rightCols(raw_effects.cols() - n_));
+    const MatrixXd effects = scaled(raw_effects);
     const MatrixXd precision =
         effects.transpose() * effects + MatrixXd::Identity(effects.cols(), effects.cols());
     const MatrixXd unknowns = -precision.ldlt().solve(effects.transpose() * scaled(raw));

@@ -50,13 +50,13 @@ void expect_picks_to_reach_the_starts() {
                        {"game.length", "outside the range"}));
 }
 
-void expect_speeds_to_be_inferred(const TrainedModel& model) {
+void expect_speeds_to_be_inferred(const TrainedModel& model, double noise) {
   const Tensor start = to_tensor(std::vector{0.5, 2.0, 5.5, 2.0, 1.0, 1.4, 2.7}, {1, 7});
   const Trajectories played =
       simulate(model.game(), self_play(model.policy()), start, TimeGrid::covering(1, 0.04, 0.04));
   const Tensor seen = played.states.select(1, 0).slice(1, 0, 4);
   const auto found =
-      infer(model, {played.times.select(1, 0), seen + 0.02 * random_tensor(seen.sizes())});
+      infer(model, {played.times.select(1, 0), seen + noise * random_tensor(seen.sizes())});
   EXPECT_FALSE(found[0].is_identified) << "carts that never meet show nothing of their length";
   for (const int i : {1, 2}) {
     EXPECT_TRUE(found[i].is_identified);
@@ -84,7 +84,7 @@ TEST(Ranges, OneModelServesEveryValue) {
   EXPECT_FALSE(scores.metrics["by_parameter"]["speeds_2"].empty());
   EXPECT_EQ(model.query(0, 0, std::vector{0.0, 2.0, 5.0, 2.0, 1.0, 2.0, 3.5}).status,
             QueryStatus::outside_range);
-  expect_speeds_to_be_inferred(model);
+  for (const double noise : {0.02, 0.0}) expect_speeds_to_be_inferred(model, noise);
 
   model.save(scratch_folder() / "ranged");
   const Experiment wider =
