@@ -14,11 +14,6 @@ if(EMP_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES OFF)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
   enable_language(CUDA)
-  # Debian 12's CMake, 3.25.1, is one release too old to know that nvcc has C++20.
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
-  endif()
 endif()
 
 # emp_add_device_code(TARGET [GAMES] source...)
@@ -50,6 +45,7 @@ function(emp_add_device_code target)
   endif()
 
   add_library(${library} SHARED ${copies})
+  # nvcc has no later standard, so neither have the headers that kernels include.
   set_target_properties(${library} PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)

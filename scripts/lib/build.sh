@@ -16,9 +16,10 @@ case $toolchain in
   kit) prefix=$root/build/kit plots=$root/build/kit ;;
   *) die "EMP_BUILD must be cpu, cuda or kit, not '$toolchain'" ;;
 esac
+[[ $toolchain != cuda ]] || nvcc_prefix=$(ensure_environment nvcc) || exit
 build=$root/build/$(basename "$prefix")
 [[ $toolchain == kit ]] && build=$root/build/with-kit
-build_path=$prefix/bin:$PATH
+build_path=$prefix/bin:${nvcc_prefix:+$nvcc_prefix/bin:}$PATH
 
 configure() {
   local options=()
@@ -36,7 +37,7 @@ configure() {
     options+=(-DCMAKE_PREFIX_PATH="$prefix;$torch"
       -DCMAKE_CXX_STANDARD_LIBRARIES="\"$prefix/lib/libstdc++.so.6\""
       -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,'$prefix/lib'"
-      -DEMP_WARNINGS_AS_ERRORS=OFF)
+      -DEMP_WARNINGS_AS_ERRORS=OFF -DEMP_OLDER_GCC=ON)
   else
     local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
     options+=(-DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$compiler"
@@ -44,8 +45,9 @@ configure() {
       -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$prefix/lib")
   fi
   if [[ $toolchain == cuda ]]; then
-    local toolkit=$prefix/targets/x86_64-linux
-    options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$compiler"
+    local toolkit=$nvcc_prefix/targets/x86_64-linux
+    options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc_prefix/bin/nvcc"
+      -DCMAKE_CUDA_HOST_COMPILER="$nvcc_prefix/bin/x86_64-conda-linux-gnu-g++"
       -DCMAKE_CUDA_COMPILER_LAUNCHER="$prefix/bin/ccache"
       -DCUDAToolkit_ROOT="$toolkit" -DCUDA_TOOLKIT_ROOT_DIR="$toolkit")
   fi

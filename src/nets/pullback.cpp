@@ -28,6 +28,16 @@ class PullbackNode final : public autograd::Node {
   std::function<Tensor(const Tensor&)> pullback_;
 };
 
+/// The CPU's LibTorch holds nodes by c10::intrusive_ptr, and the CUDA one by std::shared_ptr.
+template <class Node, class... Arguments>
+auto make_node(Arguments&&... arguments) {
+  if constexpr (std::derived_from<Node, c10::intrusive_ptr_target>) {
+    return c10::make_intrusive<Node>(std::forward<Arguments>(arguments)...);
+  } else {
+    return std::make_shared<Node>(std::forward<Arguments>(arguments)...);
+  }
+}
+
 }  // namespace
 
 bool is_tracked(const Tensor& input) {
@@ -36,7 +46,7 @@ bool is_tracked(const Tensor& input) {
 
 void attach_pullback(const Tensor& output, const Tensor& input,
                      std::function<Tensor(const Tensor&)> pullback) {
-  const auto node = std::make_shared<PullbackNode>(std::move(pullback));
+  const auto node = make_node<PullbackNode>(std::move(pullback));
   node->set_next_edges(autograd::collect_next_edges(input));
   autograd::set_history(output, node);
 }

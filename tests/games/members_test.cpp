@@ -13,7 +13,7 @@ TEST_F(Apps, AMissingOrMistypedMemberGivesOneReadableCompileError) {
         {"auto constraints", "auto constrains", "with `gaps` needs"},
         {R"("x", "y")", R"("x")", "dynamics(T t"}}) {
     write_file(folder / "game.cpp", std::regex_replace(example, std::regex(right), wrong));
-    const Result result = shell(EMP_COMPILER " -std=c++20 -fsyntax-only -I'" EMP_SOURCE_DIR
+    const Result result = shell(EMP_COMPILER " -std=c++23 -fsyntax-only -I'" EMP_SOURCE_DIR
                                              "/include' game.cpp 2>&1 | grep 'error:'");
     EXPECT_EQ(std::ranges::count(result.out, '\n'), 1) << result.out;
     EXPECT_TRUE(mentions(result.out, {hint}));

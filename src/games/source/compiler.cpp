@@ -75,7 +75,7 @@ void run_compiler(Command command, const fs::path& source) {
   if (const int error =
           posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ)) {
     throw InputError(fmt::format(
-        "game.source needs a compiler, and {} cannot be run: {}. Set EMP_CXX to g++ 12 or later",
+        "game.source needs a compiler, and {} cannot be run: {}. Set EMP_CXX to g++ 16 or later",
         command[0], std::generic_category().message(error)));
   }
   int status = -1;
@@ -89,14 +89,14 @@ std::string host_compiler() {
 }
 
 Command common_flags() {
-  Command flags{"-std=c++20", "-O3", "-DNDEBUG",
+  Command flags{"-O3", "-DNDEBUG",
                 "-I" + (data_folder().parent_path().parent_path() / "include").string()};
   for (const char* folder : toolchain::include_folders) flags = flags + Command{"-isystem", folder};
   return flags;
 }
 
 Command host_command() {
-  return Command{host_compiler(),
+  return Command{host_compiler(), "-std=c++23",
                  "-shared",
                  "-fPIC",
                  "-fno-gnu-unique",
@@ -157,8 +157,7 @@ std::optional<fs::path> compiled_for_gpu(const fs::path& source) {
           text.replace(text.find(name), name.size(), value);
         write_file(copy.path, text);
         return nvcc + common_flags() +
-               Command{"-ccbin",
-                       host_compiler(),
+               Command{"-std=c++20",
                        "-shared",
                        "-cudart=shared",
                        "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
