@@ -92,7 +92,7 @@ std::vector<Finding> check(const Experiment& experiment) {
   const GameInfo& info = game.info();
   std::vector<Finding> findings = quick_checks(game);
   if (findings.front().level != Level::fault) findings.push_back(check_derivatives(game));
-  if (std::ranges::count(findings, Level::fault, &Finding::level) > 0) return findings;
+  if (std::ranges::contains(findings, Level::fault, &Finding::level)) return findings;
   findings.push_back(
       {"Units", Level::fine,
        fmt::format("defaults are scaled by {:g} in time and {:g} in cost, with gap scales [{:g}]",

@@ -61,7 +61,7 @@ std::string to_csv(const TrainingLog& log) {
   std::vector<std::string> names{"stage", "step", "seconds"};
   for (const LogRow& row : log) {
     for (const auto& [name, number] : row.figures) {
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
+      if (!std::ranges::contains(names, name)) names.push_back(name);
     }
   }
   return to_csv(names, std::ssize(log), [&](int64_t i) {

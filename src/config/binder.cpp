@@ -242,7 +242,7 @@ bool Binder::has(std::string_view key) const {
 }
 
 bool Binder::is_bound(std::string_view key) const {
-  return std::ranges::count(state_->known, prefix_ + std::string(key)) > 0;
+  return std::ranges::contains(state_->known, prefix_ + std::string(key));
 }
 
 void Binder::reserve(std::string_view name, std::string why) const {

@@ -219,7 +219,7 @@ Config Config::with_choice(const std::string& group, const std::string& name) co
 Config Config::only(const std::vector<std::string>& sections) const {
   Config result = *this;
   std::erase_if(result.entries_, [&](const auto& item) {
-    return std::ranges::count(sections, item.first.substr(0, item.first.find('.'))) == 0;
+    return !std::ranges::contains(sections, item.first.substr(0, item.first.find('.')));
   });
   return result;
 }

@@ -92,7 +92,7 @@ RangedClass read_ranges(const Config& config, const detail::GameFactory& factory
     result.ranges.push_back(number);
   }
   for (const auto& [name, origin] : asked) {
-    if (std::ranges::count(names, name) > 0) continue;
+    if (std::ranges::contains(names, name)) continue;
     throw InputError(fmt::format(
         "{}: 'game.ranges' names '{}', which is no real parameter of the game's class. {}", origin,
         name, names.empty() ? "It has none" : "Did you mean '" + nearest_name(name, names) + "'?"));
@@ -105,7 +105,7 @@ RangedClass read_ranges(const Config& config, const detail::GameFactory& factory
 void add_ranged_states(const Binder& section, const detail::Ranges& ranges, GameInfo& info) {
   const Binder bind = section.section("ranges");
   for (const RangedParameter& number : ranges) {
-    if (std::ranges::count(info.state_names, number.name) > 0)
+    if (std::ranges::contains(info.state_names, number.name))
       bind.refuse(number.name, "has the name of a state. Rename one of the two");
     bind.alias(number.name, number.key);
     std::array range{number.lower, number.upper};

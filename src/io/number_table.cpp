@@ -26,7 +26,7 @@ bool may_be_unit(const std::string& cell) {
   const bool has_leading_number = cell.find_first_of("0123456789") == cell.find_first_not_of("+-.");
   return cell.starts_with("1/") || cell.find_first_not_of('-') == std::string::npos ||
          (!has_leading_number && !is_number_cell(cell) && !cell.starts_with('#') &&
-          std::ranges::count(missing, lowercase(cell)) == 0);
+          !std::ranges::contains(missing, lowercase(cell)));
 }
 
 class TableParser {
@@ -75,7 +75,7 @@ class TableParser {
     if (!looks_like_comment(record)) return false;
     const std::string rest = record.cells.front().substr(1);
     if (record.cells.size() < header_.size || rest.empty() || rest.starts_with(' ')) return true;
-    return std::ranges::count(header_.positions, std::optional<std::size_t>(0)) > 0 &&
+    return std::ranges::contains(header_.positions, std::optional<std::size_t>(0)) &&
            is_number_cell(rest);
   }
 
@@ -84,10 +84,8 @@ class TableParser {
     if (header_.line == 0 || record.cells.size() != header_.size + 1) return false;
     const std::string& first = record.cells.front();
     if (!is_number_cell(first))
-      return std::ranges::count(header_.positions, std::optional<std::size_t>(0)) > 0;
-    const auto has_point = [](const std::string& cell) {
-      return cell.find('.') != std::string::npos;
-    };
+      return std::ranges::contains(header_.positions, std::optional<std::size_t>(0));
+    const auto has_point = [](const std::string& cell) { return cell.contains('.'); };
     return (record.begins_with_quote && first.find_first_of(".,") == std::string::npos) ||
            (first == std::to_string(table_.lines.size() + 1) &&
             (header_.separator != ',' || std::ranges::any_of(record.cells, has_point)));
@@ -199,8 +197,7 @@ class TableParser {
 
 NumberTable parse_table(std::string_view bytes, const std::string& source,
                         const TableRequest& request) {
-  if (bytes.find('\0') != std::string_view::npos)
-    throw InputError(source + " is not UTF-8 text. Save it as 'CSV UTF-8'");
+  if (bytes.contains('\0')) throw InputError(source + " is not UTF-8 text. Save it as 'CSV UTF-8'");
   const std::string text = as_typed(bytes);
   return TableParser(source, request,
                      find_header(text, source, request.columns, request.may_lack_header))

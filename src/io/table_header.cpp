@@ -21,8 +21,7 @@ constexpr int max_records_to_header = 1000;  // Comments do not count.
 /// `D 1`, `d-1`, `d.1`, `d(1)` and `d_1` are the same column.
 std::string column_key(std::string_view name) {
   std::string key = lowercase(name);
-  std::erase_if(
-      key, [](char c) { return std::string_view(" _-.()[]").find(c) != std::string_view::npos; });
+  std::erase_if(key, [](char c) { return std::string_view(" _-.()[]").contains(c); });
   return key;
 }
 

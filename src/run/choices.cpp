@@ -23,7 +23,7 @@ std::vector<std::string> other_choices(const Config& config, const std::string& 
                                        const std::string& chosen) {
   std::vector<std::string> others;
   for (const auto& [name, origin] : config.choices(group)) {
-    if (std::ranges::count(known, name) == 0) {
+    if (!std::ranges::contains(known, name)) {
       throw InputError(fmt::format("{0}: unknown key '{1}.{2}'. Did you mean '{1}.{3}'?", origin,
                                    group, name, nearest_name(name, known)));
     }

@@ -48,9 +48,9 @@ std::string explain(const fs::path& source, const std::string& output) {
   std::string own;
   std::string error;
   for (std::string line; error.empty() && std::getline(lines, line);) {
-    const bool is_error = line.find("error") != std::string::npos;
+    const bool is_error = line.contains("error");
     if (line.starts_with(source.string() + ":") &&
-        (is_error || (own.empty() && line.find("required from") != std::string::npos)))
+        (is_error || (own.empty() && line.contains("required from"))))
       own = line + "\n";
     if (is_error) error = line + "\n";
   }
@@ -96,7 +96,8 @@ Command common_flags() {
 }
 
 Command host_command() {
-  return Command{host_compiler(), "-std=c++23",
+  return Command{host_compiler(),
+                 "-std=c++23",
                  "-shared",
                  "-fPIC",
                  "-fno-gnu-unique",
@@ -157,12 +158,10 @@ std::optional<fs::path> compiled_for_gpu(const fs::path& source) {
           text.replace(text.find(name), name.size(), value);
         write_file(copy.path, text);
         return nvcc + common_flags() +
-               Command{"-std=c++20",
-                       "-shared",
-                       "-cudart=shared",
-                       "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
-                       "-Xlinker=-Bsymbolic",
-                       copy.path};
+               Command{
+                   "-std=c++20",          "-shared",
+                   "-cudart=shared",      "-Xcompiler=-fPIC,-fvisibility=hidden,-fno-gnu-unique",
+                   "-Xlinker=-Bsymbolic", copy.path};
       });
 }
 

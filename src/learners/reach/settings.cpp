@@ -109,7 +109,7 @@ ReachSettings ReachSettings::from(const Binder& bind, const Game& game) {
 }
 
 std::vector<int> ReachSettings::team_of(int player) const {
-  return std::ranges::count(allies, player) > 0 ? allies : std::vector{player};
+  return std::ranges::contains(allies, player) ? allies : std::vector{player};
 }
 
 }  // namespace emp

@@ -77,7 +77,7 @@ class Solver {
   }
 
   bool is_reach() const { return settings_.equation == Equation::reach; }
-  bool is_in_team(int player) const { return std::ranges::count(settings_.team, player) > 0; }
+  bool is_in_team(int player) const { return std::ranges::contains(settings_.team, player); }
 
   void steer_as_teams() {
     bounds_ = info_.controls;
