@@ -13,17 +13,15 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Why the folder holds no certificate for what the run exports, or else nothing.
-std::string certificate_fault(const fs::path& folder, const fs::path& run) {
+/// Why the folder holds no certificate for the run with that config and model, or else nothing.
+std::string certificate_fault(const fs::path& folder, const Config& own, const std::string& model) {
   if (!fs::exists(folder / "metrics.json")) return "it has no metrics.json";
   const Json metrics = read_json(folder / "metrics.json");
   if (!metrics.contains("certificate")) return "it was not written with --certify";
-  if (metrics.value("model", "") != hash_of_model(run)) return "it is for another model";
+  if (metrics.value("model", "") != model) return "it is for another model";
   if (metrics.contains("filter") || metrics["certificate"].value("controller", "") == "network")
     return "it is for another controller";
-  std::vector<std::string> changes =
-      Config::read(folder / "config.yaml").differences(Config::read(run / "config.yaml"), false);
-  const Config own = Config::read(run / "config.yaml");
+  std::vector<std::string> changes = Config::read(folder / "config.yaml").differences(own, false);
   std::erase_if(changes, [&](const std::string& key) {
     if (key.starts_with("game.")) return own.find(key) == nullptr && key == "game.receding";
     return !key.starts_with("control.") && !key.starts_with("reach.") &&
@@ -33,16 +31,18 @@ std::string certificate_fault(const fs::path& folder, const fs::path& run) {
 }
 
 Json find_certificate(const CommandOptions& options) {
+  const Config own = Config::read(options.run / "config.yaml");
+  const std::string model = hash_of_model(options.run);
   fs::path chosen = options.certificate;
   if (!chosen.empty()) {
-    if (const std::string fault = certificate_fault(chosen, options.run); !fault.empty())
+    if (const std::string fault = certificate_fault(chosen, own, model); !fault.empty())
       throw InputError(
           fmt::format("--certificate: {} does not serve, because {}", chosen.string(), fault));
   } else {
     std::vector folders{options.run};
     std::ranges::copy(fs::directory_iterator(options.run), std::back_inserter(folders));
     std::erase_if(folders, [&](const fs::path& folder) {
-      return !certificate_fault(folder, options.run).empty();
+      return !certificate_fault(folder, own, model).empty();
     });
     if (folders.empty()) return {};
     chosen = std::ranges::max(folders, {}, [](const fs::path& folder) {
