@@ -90,7 +90,8 @@ class Run(Results):
             )
             arguments = (str(self.folder), *options, *as_settings(settings))
             results = Results(folder_in(call("emp_eval", *arguments, verbose=verbose)))
-        vars(self).pop("_runtime", None)  # It may now have a certificate.
+        if "certificate" in results.metrics:
+            vars(self).pop("_runtime", None)  # The next one holds it.
         results.warn_unless_ok()
         return results
 
