@@ -88,12 +88,11 @@ Record Evaluator::play(const ControllerKind& kind, const Tensor& starts,
   std::vector<Record> parts;
   for (const Tensor& rows : at::arange(starts.size(0)).split(starts_per_part)) {
     const auto own = Controllers::at(kind).make(*this, policy, conditions.seat());
-    const FeedbackLaw unfiltered([&](const States& at) { return own->controls(at); });
+    std::optional<FeedbackLaw> filtered;
+    if (conditions.filter)
+      filtered = conditions.filter->filter(*own, conditions.own_seat, grid().control_period);
     const Trajectories played =
-        play_as(conditions.filter
-                    ? conditions.filter->filter(*own, conditions.own_seat, grid().control_period)
-                    : unfiltered,
-                kind, starts.index_select(0, rows), conditions,
+        play_as(filtered ? *filtered : *own, kind, starts.index_select(0, rows), conditions,
                 numbers.defined() ? numbers.index_select(0, rows) : rows);
     const Tensor seen =
         recedes ? Recentring(game.info(), at::kDouble)(played.states) : played.states;
