@@ -9,15 +9,14 @@
 namespace {
 
 /// Gives LibTorch the same vectors as the fused kernels, whatever the caller's environment says.
-/// OpenBLAS has read that by now, so the program starts again.
+/// MKL may have read that by now, so the program starts again.
 void restart_with_fair_reference(bool is_avx2, char** argv) {
   constexpr const char* has_restarted = "EMP_BENCH_HAS_RESTARTED";
   if (std::getenv(has_restarted) != nullptr) return;
   setenv(has_restarted, "1", 1);
-  unsetenv("OPENBLAS_CORETYPE");
-  unsetenv("OPENBLAS_L2_SIZE");
+  unsetenv("MKL_ENABLE_INSTRUCTIONS");
   if (is_avx2) {
-    setenv("OPENBLAS_CORETYPE", "Haswell", 1);
+    setenv("MKL_ENABLE_INSTRUCTIONS", "AVX2", 1);
     setenv("ATEN_CPU_CAPABILITY", "avx2", 1);
   }
   execv("/proc/self/exe", argv);
