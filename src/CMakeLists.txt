@@ -73,9 +73,9 @@ target_include_directories(emp PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # What an exported controller needs, in the order of its includes.
 set(runtime core/portable core/vec core/dual core/views config/range games/definition games/adapters
     games/table games/model games/optimal_control games/queries games/integrator games/gap_search
-    games/kernels runtime/status runtime/lookahead_data)
+    games/kernels runtime/status runtime/lookahead_data runtime/shape runtime/scaling)
 list(TRANSFORM runtime PREPEND "../include/emp/")
-foreach(name shape scaling scratch facts network value_function law epigraph_law held_controls forecast
+foreach(name scratch facts network value_function law epigraph_law held_controls forecast
     plan_search observed_controls lookahead safety_filter standalone)
   list(APPEND runtime runtime/${name})
 endforeach()

@@ -29,6 +29,19 @@ Tensor empty_as(const Tensor& like, at::IntArrayRef sizes) {
   return at::empty(sizes, like.options());
 }
 
+Tensor place_workspace(CrewPlan& plan, const Tensor& like, int64_t crews, int64_t size) {
+  const int64_t bytes = size * like.element_size();
+  if (!like.is_cpu() && bytes > CrewPlan::most_bytes) return empty_as(like, {crews, size});
+  plan.bytes = static_cast<int>(bytes);
+  return {};
+}
+
+std::byte* detail::crew_memory_on_cpu(int bytes) {
+  thread_local std::vector<std::byte> memory;
+  memory.resize(std::max<std::size_t>(memory.size(), bytes));
+  return memory.data();
+}
+
 Tensor to_tensor(std::span<const double> numbers, at::IntArrayRef sizes) {
   return at::tensor(at::ArrayRef(numbers.data(), numbers.size()), at::kDouble).view(sizes);
 }

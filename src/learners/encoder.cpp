@@ -81,16 +81,10 @@ Tensor Encoder::operator()(const States& at) const {
 void TensorScaling::run(ScalingPass pass, const Tensor& source, const Tensor& target) const {
   const Tensor& features = encoder.features_;
   with_scalar_of(features, [&]<class T> {
-    const Scaling<T> scaling{.players = encoder.players(),
-                             .points = at.size(),
-                             .at = {rows_of<const T>(at.times), rows_of<const T>(at.values)},
-                             .inputs = static_cast<int>(encoder.inputs()),
-                             .features = player_rows_of<const T>(features),
-                             .scale = static_cast<T>(scale),
-                             .scale_rate = static_cast<T>(scale_rate),
-                             .shared_states = encoder.shared_states_,
-                             .states = encoder.game_->info().num_states(),
-                             .own_features = player_rows_of<const T>(own_features)};
+    Scaling<T> scaling = encoder.scaling<T>(scale, scale_rate);
+    scaling.points = at.size();
+    scaling.at = {rows_of<const T>(at.times), rows_of<const T>(at.values)};
+    scaling.own_features = player_rows_of<const T>(own_features);
     const auto flat = [](const Tensor& x) {
       return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
     };

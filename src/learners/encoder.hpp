@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "emp/games/batched.hpp"
+#include "emp/runtime/scaling.hpp"
 
 namespace emp {
 
@@ -31,6 +32,17 @@ class Encoder {
   int64_t inputs() const { return features_.size(1); }
   /// Each player's number of states if all share a network, and otherwise 0.
   int shared_states() const { return shared_states_; }
+  /// All but what depends on the points.
+  template <class T>
+  Scaling<T> scaling(double scale, double scale_rate) const {
+    return {.players = players(),
+            .inputs = static_cast<int>(inputs()),
+            .features = player_rows_of<const T>(features_),
+            .scale = static_cast<T>(scale),
+            .scale_rate = static_cast<T>(scale_rate),
+            .shared_states = shared_states_,
+            .states = game_->info().num_states()};
+  }
   /// How each player's inputs are made: [P, inputs, 4]. See `scaling.hpp`.
   const Tensor& features() const { return features_; }
 

@@ -3,24 +3,16 @@
 #include <utility>
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_eigh.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 
+#include "learners/optimiser_kernels.hpp"
+
 namespace emp {
 namespace {
-
-constexpr double beta1 = 0.9;
-
-/// A view of the square matrices in a flat vector: [depth - 1, width, width].
-Tensor hidden_matrices(const MlpShape& shape, const Tensor& flat) {
-  return flat.as_strided({shape.depth - 1, shape.width, shape.width},
-                         {shape.weights(2) - shape.weights(1), shape.width, 1},
-                         flat.storage_offset() + shape.weights(1));
-}
 
 /// A view of the first layer's weights, with its bias as one more row: [inputs + 1, width].
 Tensor first_layer(const MlpShape& shape, const Tensor& flat) {
@@ -28,14 +20,20 @@ Tensor first_layer(const MlpShape& shape, const Tensor& flat) {
       .view({-1, shape.width});
 }
 
-/// Drives each matrix's singular values to about 1, by Jordan's quintic Newton-Schulz iteration.
-Tensor orthogonalise(const Tensor& matrices) {
+/// Drives each matrix's singular values to about 1, in place.
+void orthogonalise(const Tensor& matrices) {
+  using namespace newton_schulz;
   Tensor x = matrices / (matrices.square().sum({1, 2}, true).sqrt() + 1e-20);
-  for (int iteration = 0; iteration < 4; ++iteration) {
+  for (int iteration = 0; iteration < iterations; ++iteration) {
     const Tensor gram = x.bmm(x.mT());
-    x = x.baddbmm(gram.baddbmm(gram, gram, -4.7750, 2.0315), x, 3.4445);
+    x = x.baddbmm(gram.baddbmm(gram, gram, b, c), x, a);
   }
-  return x;
+  matrices.copy_(x);
+}
+
+template <class T>
+T* data_or_null(const Tensor& tensor) {
+  return tensor.defined() ? tensor.data_ptr<T>() : nullptr;
 }
 
 }  // namespace
@@ -61,20 +59,34 @@ Optimiser::Optimiser(const std::vector<Mlp>& networks, const std::vector<Tensor>
     : options_(options), rate_factors_(std::move(rate_factors)) {
   for (const Mlp& network : networks) add(network.parameters(), network.shape());
   for (const Tensor& variable : variables) add(variable, {.depth = 0});
-  for (std::size_t i = 0; i < input_maps.size(); ++i) states_[i].input_map = input_maps[i];
+  for (std::size_t i = 0; i < input_maps.size(); ++i)
+    states_[i].input_map = input_maps[i].contiguous();
+
+  std::vector<Tensor> momenta;
+  for (const State& state : states_) {
+    if (state.momentum.defined()) momenta.push_back(state.momentum);
+  }
+  if (momenta.empty()) return;
+  directions_ = at::cat(momenta);
+  for (int64_t first = 0; State& state : states_) {
+    if (!state.momentum.defined()) continue;
+    state.directions = directions_.narrow(0, first, state.momentum.size(0));
+    first += state.momentum.size(0);
+  }
 }
 
 void Optimiser::add(const Tensor& parameters, const MlpShape& shape) {
   parameters_.push_back(parameters);
   const Tensor flat = parameters.detach();
   const bool uses_muon = options_.kind == OptimiserKind::muon && shape.depth > 1;
-  states_.push_back(
-      {.shape = shape,
-       .parameters = flat,
-       .mean = at::zeros_like(flat),
-       .square = at::zeros_like(flat),
-       .count = at::zeros({}, flat.options().dtype(at::kFloat)),
-       .momentum = uses_muon ? at::zeros_like(hidden_matrices(shape, flat)) : Tensor()});
+  states_.push_back({.shape = shape,
+                     .parameters = flat,
+                     .mean = at::zeros_like(flat),
+                     .square = at::zeros_like(flat),
+                     .count = at::zeros({}, flat.options().dtype(at::kFloat)),
+                     .momentum = uses_muon
+                                     ? flat.new_zeros({shape.depth - 1, shape.width, shape.width})
+                                     : Tensor()});
 }
 
 NamedTensors Optimiser::memory() const {
@@ -90,43 +102,53 @@ NamedTensors Optimiser::memory() const {
 }
 
 void Optimiser::step(const std::vector<Tensor>& gradients, const Tensor& learning_rate) {
-  const auto step_part = [&](int64_t i) {
-    step_network(states_[i], gradients[i],
-                 rate_factors_.empty() ? learning_rate : learning_rate * rate_factors_[i]);
-  };
-  if (options_.kind == OptimiserKind::muon) {
-    for_each_part(learning_rate, std::ssize(states_), step_part);
-    return;
+  std::vector<Tensor> dense;
+  for (const Tensor& gradient : gradients) {
+    dense.push_back(gradient.contiguous());
+    if (options_.max_gradient_norm > 0)
+      dense.back().div_((gradient.norm() / options_.max_gradient_norm).clamp_min(1));
   }
-  // Adam's step is shorter than handing it to a thread.
-  for (int64_t i = 0; i < std::ssize(states_); ++i) step_part(i);
+  with_scalar_of(learning_rate, [&]<class T> {
+    std::vector<OptimiserStep<T>> steps;
+    for (std::size_t i = 0; const State& state : states_) {
+      if (i % OptimiserStep<T>::most_vectors == 0) {
+        steps.push_back({.learning_rate = learning_rate.data_ptr<T>(),
+                         .beta2 = options_.beta2,
+                         .muon_rate = static_cast<T>(options_.muon_rate)});
+      }
+      steps.back().vectors[steps.back().count++] = {
+          .shape = state.shape,
+          .size = static_cast<int>(state.parameters.numel()),
+          .parameters = state.parameters.data_ptr<T>(),
+          .gradient = dense[i].data_ptr<T>(),
+          .mean = state.mean.data_ptr<T>(),
+          .square = state.square.data_ptr<T>(),
+          .count = state.count.data_ptr<float>(),
+          .momentum = data_or_null<T>(state.momentum),
+          .directions = data_or_null<T>(state.directions),
+          .input_map = data_or_null<T>(state.input_map),
+          .rate_factor = rate_factors_.empty() ? nullptr : rate_factors_[i].data_ptr<T>()};
+      ++i;
+    }
+    const Launch device = launch_on(learning_rate, 0);
+    for (const auto& step : steps) begin_step(device, step);
+    if (directions_.defined()) orthogonalise_directions();
+    for (const auto& step : steps) finish_step(device, step);
+  });
 }
 
-void Optimiser::step_network(const State& state, const Tensor& gradient,
-                             const Tensor& learning_rate) const {
-  if (options_.max_gradient_norm > 0)
-    gradient.div_((gradient.norm() / options_.max_gradient_norm).clamp_min(1));
-  if (state.momentum.defined()) {
-    const Tensor matrices = hidden_matrices(state.shape, gradient);
-    state.momentum.lerp_(matrices, 1 - beta1);
-    hidden_matrices(state.shape, state.parameters)
-        .addcmul_(orthogonalise(matrices.lerp(state.momentum, beta1)), learning_rate,
-                  -options_.muon_rate);
-    matrices.zero_();  // Adam then leaves these entries alone.
+void Optimiser::orthogonalise_directions() const {
+  const int64_t width = directions_.size(1);
+  if (directions_.is_cpu()) {
+    parallel_tasks(std::ssize(states_), [&](int64_t i) {
+      if (states_[i].directions.defined()) orthogonalise(states_[i].directions);
+    });
+  } else if (newton_schulz::has_kernel_for(width) && directions_.scalar_type() == at::kFloat) {
+    newton_schulz::run(launch_on(directions_, directions_.size(0)), static_cast<int>(width),
+                       directions_.data_ptr<float>());
+  } else {
+    orthogonalise(directions_);
   }
-  Tensor before;
-  if (state.input_map.defined()) {
-    const Tensor slope = first_layer(state.shape, gradient);
-    slope.copy_(state.input_map.t().mm(slope));
-    before = first_layer(state.shape, state.parameters).clone();
-  }
-  state.count.add_(1);
-  at::_fused_adam_(state.parameters, gradient, state.mean, state.square, {}, state.count,
-                   learning_rate, beta1, options_.beta2,
-                   /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
-  if (!before.defined()) return;
-  const Tensor layer = first_layer(state.shape, state.parameters);
-  layer.copy_(before.addmm(state.input_map, layer - before));
 }
 
 }  // namespace emp

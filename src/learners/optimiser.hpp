@@ -36,8 +36,7 @@ class Optimiser {
  public:
   /// `variables` are trained beside the networks. `rate_factors` are numbers on the device that
   /// scale the learning rate: none, or one for each network and then each variable. `input_maps`
-  /// are
-  /// none, or one for each network: see `whiten_inputs`.
+  /// are none, or one for each network: see `whiten_inputs`.
   Optimiser(const std::vector<Mlp>& networks, const std::vector<Tensor>& variables,
             std::vector<Tensor> rate_factors, const OptimiserOptions& options,
             const std::vector<Tensor>& input_maps = {});
@@ -57,17 +56,19 @@ class Optimiser {
     Tensor mean;
     Tensor square;
     Tensor count;
-    Tensor momentum;  ///< Muon's. Undefined without it.
+    Tensor momentum;    ///< Muon's. Undefined without it.
+    Tensor directions;  ///< A view of `directions_`, likewise.
     Tensor input_map;
   };
 
   void add(const Tensor& parameters, const MlpShape& shape);
-  void step_network(const State& state, const Tensor& gradient, const Tensor& learning_rate) const;
+  void orthogonalise_directions() const;
 
   OptimiserOptions options_;
   std::vector<Tensor> parameters_;
   std::vector<Tensor> rate_factors_;
   std::vector<State> states_;
+  Tensor directions_;  ///< Of all square matrices that Muon moves: [matrices, width, width].
 };
 
 }  // namespace emp

@@ -16,7 +16,7 @@ runtime::ValueFunction PlainNetworks::add(const std::vector<const ValueNetwork*>
     const Mlp& mlp = network->networks()[player % network->networks().size()];
     const float*& weights = packed[mlp.parameters().data_ptr()];
     if (weights == nullptr) {
-      const auto [array, shape] = mlp.packed();
+      const auto [array, shape] = mlp.packed_for_runtime();
       weights = keep(array);
       function.shape = shape;
     }

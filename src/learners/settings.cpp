@@ -12,7 +12,7 @@ void bind_network(const Binder& section, MlpShape& shape, Backend& backend) {
   section("adaptive_slope", shape.adaptive_slope,
           "Whether each layer has a trained factor before its activation.");
   section("backend", backend, {"fused", "reference"},
-          "Whether the networks run on the fused kernels, or on plain LibTorch autograd.");
+          "Whether the networks learn on the fused kernels, or on plain LibTorch autograd.");
 }
 
 void bind_descent(const Binder& section, Schedule& schedule, TrainerOptions& loop) {

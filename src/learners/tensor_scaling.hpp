@@ -1,7 +1,7 @@
 #pragma once
 
+#include "emp/runtime/scaling.hpp"
 #include "learners/encoder.hpp"
-#include "runtime/scaling.hpp"
 
 namespace emp {
 

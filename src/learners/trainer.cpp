@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <ATen/ops/stack.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
@@ -58,18 +58,24 @@ class Repeated {
   int calls_ = 0;
 };
 
+std::vector<LossGroup::Term> terms_of(const TrainingStage& stage) {
+  std::vector<LossGroup::Term> terms = stage.loss_group.terms;
+  for (const LossTerm& term : stage.losses) terms.push_back({term.name, term.weight});
+  return terms;
+}
+
 /// The optimiser's step on a stage's losses, and the history of those losses.
 class GradientDescent {
  public:
   GradientDescent(const TrainingStage& stage, const TrainerOptions& options, ScheduleClock& clock)
       : stage_(stage),
+        terms_(terms_of(stage)),
         reduction_(options.reduction),
         clock_(clock),
         learning_rate_(clock.learning_rate()),
         optimiser_(stage.networks, stage.variables, stage.rate_factors, options.optimiser,
                    stage.input_maps),
-        history_(at::zeros({stage.schedule.steps, std::ssize(stage.losses)},
-                           learning_rate_.options())) {}
+        history_(at::zeros({stage.schedule.steps, std::ssize(terms_)}, learning_rate_.options())) {}
 
   void refresh() {
     Batch fresh = stage_.refresh();
@@ -143,7 +149,7 @@ class GradientDescent {
   void check_finite(int begin, int end) const {
     const Tensor faults = history_.slice(0, begin, end).cpu().isfinite().logical_not().nonzero();
     if (faults.size(0) > 0) {
-      fail(fmt::format("the loss '{}' is", stage_.losses[faults[0][1].item<int>()].name),
+      fail(fmt::format("the loss '{}' is", terms_[faults[0][1].item<int>()].name),
            begin + faults[0][0].item<int>() + 1);
     }
     for (const Tensor& parameter : optimiser_.parameters()) {
@@ -158,8 +164,8 @@ class GradientDescent {
     NamedNumbers result;
     for (int64_t i = 0; i < sums.size(0); ++i) {
       const auto sum = sums[i].item<double>();
-      result.emplace_back(stage_.losses[i].name, sum / rows_[i]);
-      result.emplace_back(stage_.losses[i].name + "_weighted", sum * weights[i].item<double>());
+      result.emplace_back(terms_[i].name, sum / rows_[i]);
+      result.emplace_back(terms_[i].name + "_weighted", sum * weights[i].item<double>());
     }
     return result;
   }
@@ -172,9 +178,9 @@ class GradientDescent {
 
   LossGradient loss_gradient(const Batch& batch) const {
     std::vector<Tensor> sums;
-    sums.reserve(stage_.losses.size());
-    for (const LossTerm& term : stage_.losses) sums.push_back(term.errors(batch).sum());
-    const Tensor totals = at::stack(sums);
+    if (stage_.loss_group.totals) sums.push_back(stage_.loss_group.totals(batch));
+    for (const LossTerm& term : stage_.losses) sums.push_back(term.errors(batch).sum().view(1));
+    const Tensor totals = sums.size() == 1 ? sums.front() : at::cat(sums);
     std::vector<Tensor> gradients =
         torch::autograd::grad({totals}, optimiser_.parameters(), {weights_}, /*retain_graph=*/false,
                               /*create_graph=*/false, /*allow_unused=*/true);
@@ -185,11 +191,14 @@ class GradientDescent {
   }
 
   void count_rows(const Minibatches& minibatches) {
-    rows_.resize(stage_.losses.size());
+    const std::size_t grouped = stage_.loss_group.terms.size();
+    rows_.resize(terms_.size());
     for (const auto& minibatch : minibatches) {
       const Batch batch = minibatch();
-      for (std::size_t i = 0; i < rows_.size(); ++i) {
-        const Tensor errors = stage_.losses[i].errors(batch);
+      for (std::size_t i = 0; i < grouped; ++i)
+        rows_[i] += static_cast<double>(stage_.loss_group.count_rows(batch, i));
+      for (std::size_t i = grouped; i < rows_.size(); ++i) {
+        const Tensor errors = stage_.losses[i - grouped].errors(batch);
         rows_[i] += static_cast<double>(errors.size(0) * errors.size(1));
       }
     }
@@ -200,7 +209,7 @@ class GradientDescent {
     std::vector<double> weights;
     weights.reserve(rows_.size());
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      weights.push_back(stage_.losses[i].weight / (reduction_ == Reduction::mean ? rows_[i] : 1));
+      weights.push_back(terms_[i].weight / (reduction_ == Reduction::mean ? rows_[i] : 1));
     }
     return to_tensor(weights);
   }
@@ -213,6 +222,7 @@ class GradientDescent {
   }
 
   const TrainingStage& stage_;
+  std::vector<LossGroup::Term> terms_;
   Reduction reduction_;
   ScheduleClock& clock_;
   Tensor learning_rate_;
@@ -239,7 +249,7 @@ void Trainer::run(const TrainingStage& stage) {
     return;
   }
   std::optional<SerialTorch> serial_torch;
-  if (std::ranges::count(stage.networks, Backend::reference, &Mlp::backend) == 0)
+  if (!std::ranges::contains(stage.networks, Backend::reference, &Mlp::backend))
     serial_torch.emplace();
   run_steps(stage);
 }

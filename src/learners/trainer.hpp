@@ -14,6 +14,19 @@
 
 namespace emp {
 
+/// Loss terms that are found together.
+struct LossGroup {
+  struct Term {
+    std::string name;
+    double weight = 1;
+  };
+
+  std::vector<Term> terms;
+  /// Each term's errors, summed over its rows: [terms].
+  std::function<Tensor(const Batch&)> totals;
+  std::function<int64_t(const Batch&, std::size_t term)> count_rows;
+};
+
 /// A run of optimiser steps on one objective.
 ///
 /// On a GPU, `refresh`, `batch` and the losses are recorded once and then replayed. So they must
@@ -37,14 +50,11 @@ struct TrainingStage {
   std::function<Batch(const Batch& data)> batch;
   /// In place of `batch`: draws it, and leaves the networks to be run on parts of its rows.
   std::function<Minibatches(const Batch& data)> minibatches;
+  LossGroup loss_group;  ///< Optional. Its terms come before `losses`.
   std::vector<LossTerm> losses;
 
   /// Figures to log beside the losses. Optional.
   std::function<NamedNumbers()> validate;
-
-  void add(const std::vector<LossTerm>& terms) {
-    losses.insert(losses.end(), terms.begin(), terms.end());
-  }
 };
 
 struct TrainerOptions {

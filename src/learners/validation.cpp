@@ -2,10 +2,8 @@
 
 namespace emp {
 
-SelfPlay::SelfPlay(const Game& game, const Controller& controller, const Tensor& starts,
-                   const TimeGrid& grid)
-    : played(simulate(game, self_play(controller), starts, grid)),
-      periods(period_outcomes(game, played, Derivatives::none)) {
+SelfPlay::SelfPlay(const Game& game, Trajectories plays)
+    : played(std::move(plays)), periods(period_outcomes(game, played, Derivatives::none)) {
   const Totals result = totals(game, played, periods);
   collisions = result.collided().sum().item<int64_t>();
   cost = result.costs.sum(0).mean().item<double>();
@@ -18,7 +16,8 @@ NamedNumbers SelfPlay::figures() const {
 NamedNumbers validate(const Game& game, const Policy& policy, const TimeGrid& grid,
                       const at::TensorOptions& options) {
   const Tensor starts = sample_box(game.info().starts, RandomStream(Purpose::validation), 512);
-  return SelfPlay(game, *policy.start_plays(), starts.to(options), grid).figures();
+  return SelfPlay(game, simulate(game, self_play(*policy.start_plays()), starts.to(options), grid))
+      .figures();
 }
 
 }  // namespace emp

@@ -12,8 +12,7 @@ struct SelfPlay {
   int64_t collisions = 0;
   double cost = 0;  ///< The mean over starts of the summed cost, with the full penalty.
 
-  SelfPlay(const Game& game, const Controller& controller, const Tensor& starts,
-           const TimeGrid& grid);
+  SelfPlay(const Game& game, Trajectories plays);
 
   NamedNumbers figures() const;
 };

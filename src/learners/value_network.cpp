@@ -39,8 +39,7 @@ ValueNetwork ValueNetwork::seen_by(int player) const {
 }
 
 Tensor ValueNetwork::jets(const States& at, Tensor at_horizon) const {
-  const TensorScaling scaling{at, encoder_, form_.scale,
-                              form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0};
+  const TensorScaling scaling{at, encoder_, form_.scale, scale_rate()};
   const Tensor inputs = scaling.encode();
   const Tensor network_jets = own_jets(networks_, inputs);
   if (!form_.meets_terminal_cost) return scaling.add_jets(network_jets, scaling.zero_jets());

@@ -40,12 +40,17 @@ class ValueNetwork {
   const std::vector<Mlp>& networks() const { return networks_; }
   const OutputForm& form() const { return form_; }
 
+  Scaling<float> scaling() const { return encoder_.scaling<float>(form_.scale, scale_rate()); }
   const Tensor& features() const { return encoder_.features(); }
   int shared_states() const { return encoder_.shared_states(); }
   /// Views of its layers and features, under `name`.
   NamedTensors weights(const std::string& name) const;
 
  private:
+  double scale_rate() const {
+    return form_.meets_terminal_cost ? -form_.scale / game_->info().horizon : 0;
+  }
+
   std::shared_ptr<const Game> game_;
   OutputForm form_;
   Encoder encoder_;

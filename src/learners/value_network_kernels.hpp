@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emp/core/rows.hpp"
-#include "runtime/scaling.hpp"
+#include "emp/runtime/scaling.hpp"
 
 namespace emp {
 

@@ -14,7 +14,7 @@
 /// That is six matrix products a layer, on tiles of rows that stay in cache.
 
 #include "emp/core/rows.hpp"
-#include "runtime/shape.hpp"
+#include "emp/runtime/shape.hpp"
 
 namespace emp::fused {
 
@@ -41,7 +41,6 @@ struct PartialSums {
   Rows<T> gradients;  ///< By the folded parameters, one row for each chunk.
 };
 
-/// `packed` must start as zeros.
 template <class T>
 void pack(const Launch& device, const MlpShape& shape, const T* parameters, T* packed);
 

@@ -1,6 +1,5 @@
-#include <ATen/ops/zeros.h>
-
 #include "core/gpu.hpp"
+#include "emp/games/plays.hpp"
 #include "nets/backends.hpp"
 #include "nets/fused_block.hpp"
 #include "nets/pullback.hpp"
@@ -75,7 +74,7 @@ Tensor parameter_gradient(const Call& call, const Tensor& parameters, const Tens
               "the fused operation has no second derivative by its parameters. "
               "Use --set network.backend=reference");
   Tensor sums = call.backward(cotangents);
-  // A row kernel has too few threads for the hundreds of partial sums that a GPU leaves.
+  // One crew has too few threads for the hundreds of partial sums that a GPU leaves.
   if (!sums.is_cpu()) sums = sums.slice(1, 0, parameters.numel()).sum(0, true);
   Tensor gradient = empty_as(parameters, parameters.sizes());
   with_scalar_of(parameters, [&]<class T> {
@@ -88,6 +87,11 @@ Tensor parameter_gradient(const Call& call, const Tensor& parameters, const Tens
 
 }  // namespace
 
+void detail::jets_on_cpu(const MlpShape& shape, const float* packed, int rows, const float* inputs,
+                         float* jets) {
+  fused::cpu::forward<float>({shape, packed, rows, inputs}, jets);
+}
+
 bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
   if (parameters.is_cpu()) return fused::cpu::supports(shape);
   return parameters.scalar_type() == at::kFloat && fused::gpu::has_kernels_for(shape) &&
@@ -95,7 +99,7 @@ bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
 }
 
 Tensor pack_weights(const MlpShape& shape, const Tensor& parameters) {
-  Tensor packed = at::zeros(PackedLayout{shape}.size(), parameters.options());
+  Tensor packed = empty_as(parameters, PackedLayout{shape}.size());
   with_scalar_of(parameters, [&]<class T> {
     fused::pack(launch_on(parameters, 0), shape, parameters.data_ptr<T>(), packed.data_ptr<T>());
   });

@@ -13,19 +13,9 @@
 #include <cmath>
 
 #include "nets/fused.hpp"
-
-#ifdef __CUDA_ARCH__
-#define EMP_UNROLL_ON_GPU _Pragma("unroll")
-#else
-#define EMP_UNROLL_ON_GPU
-#endif
+#include "nets/quad.hpp"
 
 namespace emp::fused::gpu {
-
-/// Four neighbours in a row, which move in one instruction.
-struct alignas(16) [[gnu::may_alias]] Quad {
-  float at[4];
-};
 
 /// Where each part of a block's shared memory starts, in floats.
 struct SharedLayout {
@@ -134,20 +124,21 @@ class Block {
 
     EMP_HD void activate(int at, Quad a) const {
       if (activation == Activation::sin) {
-        quad(values + 2 * plane + at) = make([&](int c) { return std::cos(a.at[c]); });
-        quad(values + at) = make([&](int c) { return std::sin(a.at[c]); });
+        quad(values + 2 * plane + at) = make_quad([&](int c) { return std::cos(a.at[c]); });
+        quad(values + at) = make_quad([&](int c) { return std::sin(a.at[c]); });
       } else if (activation == Activation::tanh) {
-        quad(values + at) = make([&](int c) { return std::tanh(a.at[c]); });
+        quad(values + at) = make_quad([&](int c) { return std::tanh(a.at[c]); });
       } else {
-        quad(values + at) = make([&](int c) { return a.at[c] < 0 ? 0 : a.at[c]; });
+        quad(values + at) = make_quad([&](int c) { return a.at[c] < 0 ? 0 : a.at[c]; });
       }
     }
 
     EMP_HD Quad slope(int at) const {
       if (activation == Activation::sin) return quad(values + 2 * plane + at);
       const Quad h = quad(values + at);
-      if (activation == Activation::tanh) return make([&](int c) { return 1 - h.at[c] * h.at[c]; });
-      return make([&](int c) { return h.at[c] > 0 ? 1.0F : 0.0F; });
+      if (activation == Activation::tanh)
+        return make_quad([&](int c) { return 1 - h.at[c] * h.at[c]; });
+      return make_quad([&](int c) { return h.at[c] > 0 ? 1.0F : 0.0F; });
     }
 
     EMP_HD void store_adjoint(int at, Quad adjoint) const {
@@ -160,24 +151,15 @@ class Block {
       if (activation == Activation::relu) return {};
       const bool is_sine = activation == Activation::sin;
       const Quad product = times(quad(values + at), quad(values + (is_sine ? 3 : 1) * plane + at));
-      return make([&](int c) { return (is_sine ? -1.0F : -2.0F) * product.at[c]; });
+      return make_quad([&](int c) { return (is_sine ? -1.0F : -2.0F) * product.at[c]; });
     }
   };
 
-  EMP_HD static Quad& quad(float* first) { return *reinterpret_cast<Quad*>(first); }
-  EMP_HD static Quad quad(const float* first) { return *reinterpret_cast<const Quad*>(first); }
-  template <class Cell>
-  EMP_HD static Quad make(const Cell& cell) {
-    return {{cell(0), cell(1), cell(2), cell(3)}};
-  }
   EMP_HD static Quad times(Quad a, Quad b) {
-    return make([&](int c) { return a.at[c] * b.at[c]; });
+    return make_quad([&](int c) { return a.at[c] * b.at[c]; });
   }
   EMP_HD static Quad plus(Quad a, Quad b) {
-    return make([&](int c) { return a.at[c] + b.at[c]; });
-  }
-  EMP_HD static void add_scaled(Quad& sum, float factor, Quad b) {
-    sum = make([&](int c) { return sum.at[c] + factor * b.at[c]; });
+    return make_quad([&](int c) { return a.at[c] + b.at[c]; });
   }
 
   EMP_HD Layer taped(int layer) const {
@@ -231,7 +213,7 @@ class Block {
   }
 
   /// The tile's rows of `left` times `right` [inner, columns], handed to `finish(row, column,
-  /// quad)`. It reads whole quads of `left`, and as many rows of `right`.
+  /// quad)`.
   template <class Finish>
   EMP_HD void multiply(const float* left, int left_stride, const float* right, int inner,
                        int columns, const Finish& finish) const {
@@ -239,20 +221,10 @@ class Block {
     share_out(rows_ / 4 * quads, [&](int cell) {
       const int row = cell / quads * 4;
       const int column = cell % quads * 4;
-      Quad sums[4]{};
-      for (int k = 0; k < inner; k += 4) {
-        Quad b[4];
-        EMP_UNROLL_ON_GPU
-        for (int j = 0; j < 4; ++j) b[j] = quad(right + (k + j) * columns + column);
-        EMP_UNROLL_ON_GPU
-        for (int i = 0; i < 4; ++i) {
-          const Quad a = quad(left + (row + i) * left_stride + k);
-          EMP_UNROLL_ON_GPU
-          for (int j = 0; j < 4; ++j) add_scaled(sums[i], a.at[j], b[j]);
-        }
-      }
+      const QuadTile sums =
+          product_tile(left + row * left_stride, left_stride, right + column, columns, inner);
       EMP_UNROLL_ON_GPU
-      for (int i = 0; i < 4; ++i) finish(row + i, column, sums[i]);
+      for (int i = 0; i < 4; ++i) finish(row + i, column, sums.rows[i]);
     });
   }
 
@@ -276,17 +248,12 @@ class Block {
     share_out((fan_in + 3) / 4 * quads, [&](int cell) {
       const int input = cell / quads * 4;
       const int column = cell % quads * 4;
-      Quad sums[4]{};
-      for (int row = 0; row < rows_; ++row) {
-        const Quad a = quad(left + row * left_stride + input);
-        const Quad b = quad(right + row * stride + column);
-        EMP_UNROLL_ON_GPU
-        for (int i = 0; i < 4; ++i) add_scaled(sums[i], a.at[i], b);
-      }
+      const QuadTile sums =
+          outer_product_tile(left + input, left_stride, right + column, stride, rows_);
       EMP_UNROLL_ON_GPU
       for (int i = 0; i < 4; ++i) {
         float* target = gradient + shape_.weights(layer) + (input + i) * Width + column;
-        if (input + i < fan_in) quad(target) = plus(quad(target), sums[i]);
+        if (input + i < fan_in) quad(target) = plus(quad(target), sums.rows[i]);
       }
     });
   }

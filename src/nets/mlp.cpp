@@ -58,15 +58,18 @@ Mlp::Mlp(const MlpShape& shape, Backend backend, const RandomStream& random,
       backend_(backend),
       parameters_(
           to_tensor(initial_parameters(shape, random)).to(options).detach().requires_grad_()) {
-  if (backend_ == Backend::reference) return;
   padded_shape_.width = (shape.width + 31) / 32 * 32;
-  if (!has_fused_kernels(padded_shape_, parameters_))
-    padded_shape_.width = static_cast<int>(std::bit_ceil<unsigned>(padded_shape_.width));
-  if (!has_fused_kernels(padded_shape_, parameters_)) {
-    backend_ = Backend::reference;
-  } else if (padded_shape_.width != shape.width) {
-    padding_ = padding_sources(shape_, padded_shape_).to(options.device());
+  if (backend_ == Backend::fused && !has_fused_kernels(padded_shape_, parameters_)) {
+    MlpShape wider = padded_shape_;
+    wider.width = static_cast<int>(std::bit_ceil<unsigned>(wider.width));
+    if (has_fused_kernels(wider, parameters_)) {
+      padded_shape_ = wider;
+    } else {
+      backend_ = Backend::reference;
+    }
   }
+  if (padded_shape_.width != shape.width)
+    padding_ = padding_sources(shape_, padded_shape_).to(options.device());
 }
 
 Tensor Mlp::padded_parameters() const {
@@ -90,12 +93,16 @@ Tensor Mlp::jets(const Tensor& inputs) const {
 Mlp Mlp::frozen() const {
   Mlp copy = *this;
   copy.parameters_ = parameters_.detach().clone();
-  if (backend_ == Backend::fused)
-    copy.packed_ = pack_weights(padded_shape_, copy.padded_parameters());
+  if (backend_ == Backend::fused) copy.packed_ = packed();
   return copy;
 }
 
-std::pair<Tensor, MlpShape> Mlp::packed() const {
+Tensor Mlp::packed() const {
+  const c10::NoGradGuard no_autograd;
+  return packed_.defined() ? packed_ : pack_weights(padded_shape_, padded_parameters());
+}
+
+std::pair<Tensor, MlpShape> Mlp::packed_for_runtime() const {
   MlpShape padded = shape_;
   padded.width = whole_vectors(shape_.width);
   const Tensor own = at::constant_pad_nd(parameters_.detach().to(at::kCPU, at::kFloat), {0, 1});

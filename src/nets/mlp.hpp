@@ -8,7 +8,7 @@
 
 #include "emp/core/random.hpp"
 #include "emp/core/tensors.hpp"
-#include "runtime/shape.hpp"
+#include "emp/runtime/shape.hpp"
 
 namespace emp {
 
@@ -30,8 +30,12 @@ class Mlp {
   /// A copy of today's weights that is cheaper to call and takes no part in autograd.
   Mlp frozen() const;
 
-  /// Today's weights as the runtime takes them: floats on the CPU, and the shape that they have.
-  std::pair<Tensor, MlpShape> packed() const;
+  /// Today's weights as the kernels take them, for `padded_shape`.
+  Tensor packed() const;
+  const MlpShape& padded_shape() const { return padded_shape_; }
+
+  /// The same as the runtime takes them: floats on the CPU, and the shape that they have.
+  std::pair<Tensor, MlpShape> packed_for_runtime() const;
 
   /// One flat vector, laid out as MlpShape says. Copies of an Mlp share it.
   const Tensor& parameters() const { return parameters_; }

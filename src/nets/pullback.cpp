@@ -12,7 +12,7 @@ namespace autograd = torch::autograd;
 
 class PullbackNode final : public autograd::Node {
  public:
-  explicit PullbackNode(std::function<Tensor(const Tensor&)> pullback)
+  explicit PullbackNode(std::function<std::vector<Tensor>(const Tensor&)> pullback)
       : pullback_(std::move(pullback)) {}
 
   void release_variables() override { pullback_ = nullptr; }
@@ -20,12 +20,12 @@ class PullbackNode final : public autograd::Node {
  protected:
   autograd::variable_list apply(autograd::variable_list&& gradients) override {
     TORCH_CHECK(pullback_, "backward was called twice without retain_graph");
-    if (!gradients[0].defined()) return {Tensor()};
-    return {pullback_(gradients[0].contiguous())};
+    if (!gradients[0].defined()) return autograd::variable_list(num_outputs());
+    return pullback_(gradients[0].contiguous());
   }
 
  private:
-  std::function<Tensor(const Tensor&)> pullback_;
+  std::function<std::vector<Tensor>(const Tensor&)> pullback_;
 };
 
 /// The CPU's LibTorch holds nodes by c10::intrusive_ptr, and the CUDA one by std::shared_ptr.
@@ -44,11 +44,19 @@ bool is_tracked(const Tensor& input) {
   return c10::GradMode::is_enabled() && input.requires_grad();
 }
 
+void attach_pullback(const Tensor& output, const std::vector<Tensor>& inputs,
+                     std::function<std::vector<Tensor>(const Tensor&)> pullback) {
+  const auto node = make_node<PullbackNode>(std::move(pullback));
+  node->set_next_edges(autograd::collect_next_edges(inputs));
+  autograd::set_history(output, node);
+}
+
 void attach_pullback(const Tensor& output, const Tensor& input,
                      std::function<Tensor(const Tensor&)> pullback) {
-  const auto node = make_node<PullbackNode>(std::move(pullback));
-  node->set_next_edges(autograd::collect_next_edges(input));
-  autograd::set_history(output, node);
+  attach_pullback(output, std::vector{input},
+                  [pullback = std::move(pullback)](const Tensor& by_output) {
+                    return std::vector{pullback(by_output)};
+                  });
 }
 
 }  // namespace emp

@@ -15,4 +15,8 @@ bool is_tracked(const Tensor& input);
 void attach_pullback(const Tensor& output, const Tensor& input,
                      std::function<Tensor(const Tensor&)> pullback);
 
+/// The same with a gradient for each of several inputs.
+void attach_pullback(const Tensor& output, const std::vector<Tensor>& inputs,
+                     std::function<std::vector<Tensor>(const Tensor&)> pullback);
+
 }  // namespace emp

@@ -118,6 +118,34 @@ class GameProber : public Prober {
     results["control effects"] = labels.control_effects;
   }
 
+  /// Without the safety branch, whose controls jump between their bounds.
+  void probe_plays(const NetworkSettings& settings) {
+    const EmpNetworks networks = EmpNetworks::make(game_, settings, RandomStream(Purpose::checks),
+                                                   options().dtype(at::kFloat));
+    const NetworkPlayer player(*game_, networks, {.safety_branch = false});
+    const TimeGrid grid{4, {info_.units.pace}};
+    const Trajectories played =
+        player(draw(info_.starts, ragged_rows).to(at::kFloat), grid,
+               {draw({{0, 0, 0, -1}, {1, 1, grid.end(), 1}}, ragged_rows).to(at::kFloat), 0.5})
+            .played;
+    results["played states"] = played.states;
+    results["played controls"] = played.controls;
+  }
+
+  void probe_losses() {
+    const std::array<int64_t, 3> jets{info_.players, ragged_rows,
+                                      jet::gradient + info_.num_states()};
+    Batch batch;
+    for (const char* name : {"cost", "safety"}) batch.add(name, noise(jets).requires_grad_());
+    for (const char* name : {"rollout.cost_label", "rollout.safety_label"})
+      batch.add(name, noise(jets));
+    batch.add("rollout.time", noise(ragged_rows));
+    PinnLosses losses(*game_, {}, noise({}));
+    results["loss terms"] = losses.add_corrections().errors(batch);
+    results["slopes of the loss terms"] = at::cat(torch::autograd::grad(
+        {losses.group().totals(batch).sum()}, {batch["cost"], batch["safety"]}));
+  }
+
   void probe_returns() {
     constexpr int periods = 4;
     const Tensor by_player = noise({two_players, (periods + 1) * ragged_rows}).to(at::kFloat);
@@ -242,6 +270,8 @@ NamedTensors probe_kernels(const std::shared_ptr<const Game>& game, const Networ
   prober.probe_game();
   prober.probe_sweeps();
   prober.probe_newton_sweep();
+  prober.probe_plays(settings);
+  prober.probe_losses();
   prober.probe_returns();
   prober.probe_samplers(game->info().domain);
   for (const int64_t rows : {ragged_rows, many_rows}) prober.probe_value_network(settings, rows);

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "emp/runtime/shape.hpp"
 #include "runtime/scratch.hpp"
-#include "runtime/shape.hpp"
 
 namespace emp::runtime {
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "emp/runtime/scaling.hpp"
 #include "runtime/facts.hpp"
 #include "runtime/network.hpp"
-#include "runtime/scaling.hpp"
 
 namespace emp::runtime {
 

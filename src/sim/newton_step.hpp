@@ -21,31 +21,36 @@
 
 namespace emp {
 
-/// It works in doubles, since a stiff cost leaves M as a small difference of large terms.
+/// It works in doubles, since a stiff cost leaves M as a small difference of large terms. A task of
+/// the crew owns one row or one column of a player's matrix.
 template <class T>
 class NewtonStep {
  public:
   EMP_HD static int workspace_size(int players, int n, int m) {
     const int z = n + m;
-    return players * (n * (n + 1) + z * (z + 1)) + z * (n + 1) + m * (z + 1) + z + 2 * m;
+    return players * (n * (n + 1) + z * (z + 1) + z * (n + 1) + z) + m * (z + 1) + 3 * m;
   }
 
   /// Begins at the horizon.
-  EMP_HD NewtonStep(const Sweep<T>& sweep, int64_t trajectory)
+  EMP_HD NewtonStep(const Sweep<T>& sweep, int64_t trajectory, const Crew& crew)
       : sweep_(sweep),
         terms_(sweep.newton),
+        crew_(crew),
         players_(sweep.layout.players),
         n_(sweep.layout.states),
         m_(terms_.controls),
         z_(n_ + m_),
-        costates_(terms_.workspace[trajectory]),
+        costates_(terms_.workspace.data != nullptr ? terms_.workspace[trajectory]
+                                                   : crew.memory<double>()),
         stages_(costates_ + players_ * n_ * (n_ + 1)),
         scratch_(stages_ + players_ * z_ * (z_ + 1)),
-        system_(scratch_ + z_ * (n_ + 1)),
-        diagonal_(system_ + m_ * (z_ + 1)),
-        efforts_(diagonal_ + z_),
-        held_(efforts_ + m_) {
-    for (int player = 0; player < players_; ++player) {
+        diagonals_(scratch_ + players_ * z_ * (n_ + 1)),
+        system_(diagonals_ + players_ * z_),
+        efforts_(system_ + m_ * (z_ + 1)),
+        held_(efforts_ + m_),
+        decrements_(held_ + m_) {
+    crew_.each(m_, [&](int j) { decrements_[j] = 0; });
+    crew_.each(players_, [&](int player) {
       fill(costate(player, 0), n_ * (n_ + 1));
       for_each_curvature(player, terms_.terminal_curvatures[trajectory],
                          [&](int i, int j, double entry) {
@@ -53,27 +58,25 @@ class NewtonStep {
                          });
       for (int i = 0; i < n_; ++i)
         costate(player, i)[n_] = sweep.terminal_costs(player, trajectory)[jet::gradient + i];
-    }
+    });
   }
 
   /// Takes the costates back over a period, and writes that period's outputs.
-  EMP_HD void operator()(int64_t node) {
-    for (int player = 0; player < players_; ++player) {
-      if (optimises(player)) expand(player, node);
-    }
+  EMP_HD void operator()(int64_t node) const {
+    expand(node);
     find_strategies(node);
-    for (int player = 0; player < players_; ++player) {
-      if (optimises(player)) close_loop(player);
-      for (int i = 0; i < n_; ++i)
-        sweep_.cost_to_go(player, node)[jet::gradient + i] = static_cast<T>(costate(player, i)[n_]);
-    }
-    for (int j = 0, own = 0; j < m_; ++j) {
-      own = j > 0 && owner(j) == owner(j - 1) ? own + 1 : 0;
-      write_control(node, j, own);
-    }
+    close_loop();
+    crew_.each(players_, n_, [&](int player, int i) {
+      sweep_.cost_to_go(player, node)[jet::gradient + i] = static_cast<T>(costate(player, i)[n_]);
+    });
+    crew_.each(m_, [&](int j) { write_control(node, j); });
   }
 
-  EMP_HD double decrement() const { return decrement_; }
+  EMP_HD double decrement() const {
+    double sum = 0;
+    for (int j = 0; j < m_; ++j) sum += decrements_[j];
+    return sum;
+  }
 
  private:
   /// Row i of [M | m].
@@ -82,6 +85,10 @@ class NewtonStep {
   }
   /// Row i of [H | g].
   EMP_HD double* stage(int player, int i) const { return stages_ + (player * z_ + i) * (z_ + 1); }
+  EMP_HD double* scratch(int player, int i) const {
+    return scratch_ + (player * z_ + i) * (n_ + 1);
+  }
+  EMP_HD double* diagonal(int player) const { return diagonals_ + player * z_; }
   /// Control j's equation: its coefficients of δu, and then of δx and 1 on the other side.
   EMP_HD double* equation(int j) const { return system_ + j * (z_ + 1); }
   /// Row j of [K | k], once the system is solved.
@@ -91,6 +98,14 @@ class NewtonStep {
   EMP_HD int owner(int j) const { return static_cast<int>(about(j, control_column::owner)); }
   EMP_HD bool optimises(int player) const {
     return terms_.goal.responder < 0 || terms_.goal.responder == player;
+  }
+
+  /// Runs `task(player, i)` for each player that optimises, and each i below `count`.
+  template <class Task>
+  EMP_HD void each_optimiser(int count, const Task& task) const {
+    const int responder = terms_.goal.responder;
+    crew_.each(responder < 0 ? players_ : 1, count,
+               [&](int player, int i) { task(responder < 0 ? player : responder, i); });
   }
 
   EMP_HD static void fill(double* target, int count, double value = 0) {
@@ -110,7 +125,8 @@ class NewtonStep {
   template <class Visit>
   EMP_HD void for_each_curvature(int player, const T* values, const Visit& visit) const {
     const bool clips = terms_.goal.clips_hessians;
-    fill(diagonal_, z_);
+    double* own = diagonal(player);
+    fill(own, z_);
     for (int pass = 0; pass < 2; ++pass) {
       for (int k = 0; k < terms_.num_entries; ++k) {
         const T* entry = terms_.entries + k * hessian_entry::size;
@@ -120,24 +136,53 @@ class NewtonStep {
           continue;
         double value = values[k];
         if (i == j) {
-          diagonal_[i] = clips && value < 0 ? 0 : value;
-          visit(i, i, diagonal_[i]);
+          own[i] = clips && value < 0 ? 0 : value;
+          visit(i, i, own[i]);
           continue;
         }
         if (clips)
-          value = std::copysign(std::fmin(std::abs(value), std::sqrt(diagonal_[i] * diagonal_[j])),
-                                value);
+          value = std::copysign(std::fmin(std::abs(value), std::sqrt(own[i] * own[j])), value);
         visit(i, j, value);
         visit(j, i, value);
       }
     }
   }
 
-  /// Forms [H | g].
-  EMP_HD void expand(int player, int64_t node) {
+  /// Forms each [H | g].
+  EMP_HD void expand(int64_t node) const {
+    crew_.each(players_ * z_ * (z_ + 1), [&](int i) { stages_[i] = 0; });
+    each_optimiser(1, [&](int player, int /*i*/) { add_cost_curvature(player, node); });
+    each_optimiser(z_, [&](int player, int c) {
+      fill(scratch(player, c), n_ + 1);  // Jᵀ [M' | m']
+      for (int i = 0; i < n_; ++i)
+        add(scratch(player, c), sweep_.slopes(node, i)[c], costate(player, i), n_ + 1);
+    });
+    each_optimiser(z_, [&](int player, int d) {
+      for (int i = 0; i < n_; ++i) {
+        const double slope = sweep_.slopes(node, i)[d];
+        if (slope == 0) continue;
+        for (int c = 0; c < z_; ++c) stage(player, c)[d] += scratch(player, c)[i] * slope;
+      }
+    });
+    const OutcomeLayout& layout = sweep_.layout;
+    const double weight = sweep_.penalty_weight();
+    each_optimiser(z_, [&](int player, int c) {
+      stage(player, c)[z_] = scratch(player, c)[n_] +
+                             sweep_.slopes(node, layout.running_cost(player))[c] +
+                             weight * sweep_.slopes(node, layout.penalty(player))[c];
+      // Gauss and Newton's form for each wall: its slope squared, over its size.
+      for (int term = 0; term < layout.terms; ++term) {
+        const double size = sweep_.outcomes[node][layout.penalty_term(player, term)];
+        if (weight * size <= terms_.negligible_penalty) continue;
+        const T* slopes = sweep_.slopes(node, layout.penalty_term(player, term));
+        add(stage(player, c), weight * slopes[c] / size, slopes, z_);
+      }
+    });
+  }
+
+  /// The states' curvature goes half to each end of the period, as in the trapezoidal rule.
+  EMP_HD void add_cost_curvature(int player, int64_t node) const {
     const double duration = terms_.duration;
-    fill(stage(player, 0), z_ * (z_ + 1));
-    // The states' curvature goes half to each end of the period, as in the trapezoidal rule.
     for_each_curvature(player, terms_.curvatures[node], [&](int i, int j, double entry) {
       const bool is_of_states = i < n_ && j < n_;
       if (is_of_states) costate(player, i)[j] += duration / 2 * entry;
@@ -145,69 +190,40 @@ class NewtonStep {
     });
     for (int j = 0; j < m_; ++j) {
       if (owner(j) != player) continue;
-      efforts_[j] = std::fmax(diagonal_[n_ + j], about(j, control_column::least_curvature));
+      efforts_[j] = std::fmax(diagonal(player)[n_ + j], about(j, control_column::least_curvature));
       stage(player, n_ + j)[n_ + j] = duration * efforts_[j];
-    }
-
-    fill(scratch_, z_ * (n_ + 1));  // Jᵀ [M' | m']
-    for (int i = 0; i < n_; ++i) {
-      const T* slopes = sweep_.slopes(node, i);
-      for (int c = 0; c < z_; ++c)
-        add(scratch_ + c * (n_ + 1), slopes[c], costate(player, i), n_ + 1);
-    }
-    for (int i = 0; i < n_; ++i) {
-      for (int d = 0; d < z_; ++d) {
-        const double slope = sweep_.slopes(node, i)[d];
-        if (slope == 0) continue;
-        for (int c = 0; c < z_; ++c) stage(player, c)[d] += scratch_[c * (n_ + 1) + i] * slope;
-      }
-    }
-
-    const OutcomeLayout& layout = sweep_.layout;
-    const double weight = sweep_.penalty_weight();
-    for (int c = 0; c < z_; ++c) {
-      stage(player, c)[z_] = scratch_[c * (n_ + 1) + n_] +
-                             sweep_.slopes(node, layout.running_cost(player))[c] +
-                             weight * sweep_.slopes(node, layout.penalty(player))[c];
-    }
-    add_penalty_curvature(player, node);
-  }
-
-  /// Gauss and Newton's form for each wall: its slope squared, over its size.
-  EMP_HD void add_penalty_curvature(int player, int64_t node) {
-    const OutcomeLayout& layout = sweep_.layout;
-    const double weight = sweep_.penalty_weight();
-    for (int term = 0; term < layout.terms; ++term) {
-      const double size = sweep_.outcomes[node][layout.penalty_term(player, term)];
-      if (weight * size <= terms_.negligible_penalty) continue;
-      const T* slopes = sweep_.slopes(node, layout.penalty_term(player, term));
-      for (int c = 0; c < z_; ++c) add(stage(player, c), weight * slopes[c] / size, slopes, z_);
     }
   }
 
   /// A control that presses on a bound, or would pass it, is held there and has no gain.
-  EMP_HD void find_strategies(int64_t node) {
+  EMP_HD void find_strategies(int64_t node) const {
     const T* played = terms_.played_controls[node];
-    for (int j = 0; j < m_; ++j) {
+    crew_.each(m_, [&](int j) {
       held_[j] = NAN;
-      if (!optimises(owner(j))) continue;
+      if (!optimises(owner(j))) return;
       const double slope = stage(owner(j), n_ + j)[z_];
       if (slope > 0 ? played[j] <= about(j, control_column::lowest)
                     : played[j] >= about(j, control_column::highest))
         held_[j] = 0;
-    }
-    for (bool has_changed = true; has_changed;) {
-      for (int j = 0; j < m_; ++j) write_equation(node, j);
-      if (!solve_system()) fill(system_, m_ * (z_ + 1));
-      has_changed = false;
-      for (int j = 0; j < m_; ++j) {
-        if (!optimises(owner(j)) || !std::isnan(held_[j])) continue;
-        const double down = about(j, control_column::lowest) - played[j];
-        const double up = about(j, control_column::highest) - played[j];
-        if (!(strategy(j)[n_] < down || strategy(j)[n_] > up)) continue;
-        held_[j] = strategy(j)[n_] < down ? down : up;
-        has_changed = true;
-      }
+    });
+    // The step to the bound that a free control passes, or else NaN.
+    const auto cut_step = [&](int j) -> double {
+      if (!optimises(owner(j)) || !std::isnan(held_[j])) return NAN;
+      const double down = about(j, control_column::lowest) - played[j];
+      const double up = about(j, control_column::highest) - played[j];
+      if (strategy(j)[n_] < down) return down;
+      return strategy(j)[n_] > up ? up : NAN;
+    };
+    for (;;) {
+      crew_.each(m_, [&](int j) { write_equation(node, j); });
+      solve_system();
+      bool has_changed = false;
+      for (int j = 0; j < m_; ++j) has_changed = has_changed || !std::isnan(cut_step(j));
+      if (!has_changed) return;
+      crew_.wait();
+      crew_.each(m_, [&](int j) {
+        if (const double step = cut_step(j); !std::isnan(step)) held_[j] = step;
+      });
     }
   }
 
@@ -229,52 +245,63 @@ class NewtonStep {
     }
   }
 
-  /// Gauss-Jordan elimination with row pivoting. False if the result is not finite.
-  EMP_HD bool solve_system() const {
+  /// Gauss-Jordan elimination with row pivoting, which leaves each used column as it is. A result
+  /// that is not finite becomes zero.
+  EMP_HD void solve_system() const {
     for (int j = 0; j < m_; ++j) {
       int pivot = j;
       for (int i = j + 1; i < m_; ++i)
         pivot = std::abs(equation(i)[j]) > std::abs(equation(pivot)[j]) ? i : pivot;
       const double scale = 1 / equation(pivot)[j];
-      for (int c = j; c <= z_; ++c) {
-        const double entry = scale * equation(pivot)[c];
-        equation(pivot)[c] = equation(j)[c];
-        equation(j)[c] = entry;
-      }
-      for (int i = 0; i < m_; ++i) {
-        if (i != j) add(equation(i) + j, -equation(i)[j], equation(j) + j, z_ + 1 - j);
-      }
+      const int rest = j + 1;
+      crew_.each(z_ - j, [&](int c) {
+        const double entry = scale * equation(pivot)[rest + c];
+        equation(pivot)[rest + c] = equation(j)[rest + c];
+        equation(j)[rest + c] = entry;
+      });
+      crew_.each(m_, [&](int i) {
+        if (i != j)
+          add(equation(i) + rest, -equation(i == pivot ? j : i)[j], equation(j) + rest, z_ - j);
+      });
     }
+    crew_.each(m_, [&](int j) {
+      double sum = 0;
+      for (int i = 0; i <= n_; ++i) sum += strategy(j)[i];
+      equation(j)[0] = sum;
+    });
     double sum = 0;
-    for (int i = 0; i < m_ * (z_ + 1); ++i) sum += system_[i];
-    return std::isfinite(sum);
+    for (int j = 0; j < m_; ++j) sum += equation(j)[0];
+    if (std::isfinite(sum)) return;
+    crew_.each(m_, [&](int j) { fill(strategy(j), n_ + 1); });
   }
 
-  /// Puts the strategies into [H | g], which gives this period's [M | m].
-  EMP_HD void close_loop(int player) const {
-    const auto substitute = [&](int c, double* target) {
+  /// Puts the strategies into each [H | g], which gives this period's [M | m].
+  EMP_HD void close_loop() const {
+    const bool reacts = terms_.goal.equilibrium != EquilibriumKind::open_loop;
+    each_optimiser(reacts ? z_ : n_, [&](int player, int c) {
       const double* source = stage(player, c);
+      double* target = c < n_ ? costate(player, c) : scratch(player, c);
       for (int i = 0; i < n_; ++i) target[i] = source[i];
       target[n_] = source[z_];
       for (int j = 0; j < m_; ++j) add(target, source[n_ + j], strategy(j), n_ + 1);
-    };
-    for (int i = 0; i < n_; ++i) substitute(i, costate(player, i));
-    if (terms_.goal.equilibrium == EquilibriumKind::open_loop) return;
-    for (int j = 0; j < m_; ++j) {
-      substitute(n_ + j, scratch_);
-      for (int i = 0; i < n_; ++i) add(costate(player, i), strategy(j)[i], scratch_, n_ + 1);
-    }
+    });
+    if (!reacts) return;
+    each_optimiser(n_, [&](int player, int i) {
+      for (int j = 0; j < m_; ++j)
+        add(costate(player, i), strategy(j)[i], scratch(player, n_ + j), n_ + 1);
+    });
   }
 
-  /// `own` is the place of control j among its player's.
-  EMP_HD void write_control(int64_t node, int j, int own) {
+  EMP_HD void write_control(int64_t node, int j) const {
     if (terms_.offsets.data != nullptr) {
       for (int i = 0; i < n_; ++i) terms_.gains[node][j * n_ + i] = static_cast<T>(strategy(j)[i]);
       terms_.offsets[node][j] = static_cast<T>(strategy(j)[n_]);
     }
     if (!optimises(owner(j))) return;
-    decrement_ -= strategy(j)[n_] * stage(owner(j), n_ + j)[z_];
+    decrements_[j] -= strategy(j)[n_] * stage(owner(j), n_ + j)[z_];
     if (terms_.control_effects.data == nullptr) return;
+    int own = 0;  // Its place among its player's controls.
+    while (own < j && owner(j - own - 1) == owner(j)) ++own;
     const double scale = 1 / (terms_.duration * std::sqrt(efforts_[j]));
     T* effects =
         terms_.control_effects(owner(j), node) + own * (jet::gradient + n_) + jet::gradient;
@@ -284,15 +311,16 @@ class NewtonStep {
 
   const Sweep<T>& sweep_;
   const NewtonTerms<T>& terms_;
+  const Crew& crew_;
   int players_, n_, m_, z_;
   double* costates_;
   double* stages_;
   double* scratch_;
+  double* diagonals_;
   double* system_;
-  double* diagonal_;
   double* efforts_;  ///< Each control's curvature in its own player's running cost.
   double* held_;     ///< The step of a control that is held on a bound, and NaN for the others.
-  double decrement_ = 0;
+  double* decrements_;
 };
 
 }  // namespace emp

@@ -55,6 +55,7 @@ Labels sweep_backward(const Game& game, const Trajectories& played, const Outcom
                                         : nullptr,
                    .cost_to_go = player_rows_of<T>(labels.cost_to_go),
                    .worst_constraint = player_rows_of<T>(labels.worst_constraint)};
+    sweep.crew_plan.threads = CrewPlan::threads_for(2 * sizes[0] * sizes[2]);
     const Launch launch = launch_on(played.states, played.size());
     if (!options.newton) return run(launch, sweep);
 
@@ -63,8 +64,8 @@ Labels sweep_backward(const Game& game, const Trajectories& played, const Outcom
     const Tensor running =
         curvatures(game, played.nodes(0, played.grid.periods), controls, newton.entries);
     const Tensor terminal = curvatures(game, end, {}, newton.entries);
-    const Tensor workspace =
-        controls.new_empty({played.size(), newton_workspace_size(info)}, at::kDouble);
+    const Tensor workspace = place_workspace(sweep.crew_plan, controls.new_empty(0, at::kDouble),
+                                             played.size(), newton_workspace_size(info));
     labels.control_effects =
         controls.new_zeros({sizes[0], sizes[1], info.most_controls(), sizes[2]});
     NewtonTerms<T>& terms = sweep.newton = {info, newton.goal, played.grid.control_period.duration};

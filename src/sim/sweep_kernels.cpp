@@ -7,73 +7,66 @@ namespace {
 
 template <class T>
 struct SweepRow : Sweep<T> {
-  EMP_HD void operator()(int64_t trajectory) const {
+  EMP_HD void operator()(int64_t trajectory, const Crew& crew) const {
+    const int players = this->layout.players;
+    const int size = jet::gradient + this->layout.states;
+    const bool has_constraints = this->worst_constraint.data != nullptr;
     const int64_t last = this->periods * this->trajectories + trajectory;
-    for (int player = 0; player < this->layout.players; ++player) {
-      for (int i = 0; i < jet::gradient + this->layout.states; ++i)
-        this->cost_to_go(player, last)[i] = this->terminal_costs(player, trajectory)[i];
-      for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
-        step_cost(player, node);
-      if (this->worst_constraint.data == nullptr) continue;
-      clear(this->worst_constraint(player, last));
-      this->worst_constraint(player, last)[jet::value] =
-          *this->terminal_constraints(player, trajectory);
-      for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
-        step_constraint(player, node);
+    crew.each(players, size, [&](int player, int slot) {
+      this->cost_to_go(player, last)[slot] = this->terminal_costs(player, trajectory)[slot];
+      if (!has_constraints) return;
+      this->worst_constraint(player, last)[slot] =
+          slot == jet::value ? *this->terminal_constraints(player, trajectory) : 0;
+    });
+    for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories) {
+      crew.each(has_constraints ? 2 * players : players, size, [&](int row, int slot) {
+        if (row < players) {
+          this->cost_to_go(row, node)[slot] = cost(row, node, slot);
+        } else {
+          this->worst_constraint(row - players, node)[slot] = worst(row - players, node, slot);
+        }
+      });
     }
     if (this->newton.controls == 0) return;
-    NewtonStep<T> step(*this, trajectory);
+    const NewtonStep<T> step(*this, trajectory, crew);
     for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
       step(node);
     if (this->newton.decrements.data != nullptr)
-      *this->newton.decrements[trajectory] = static_cast<T>(step.decrement());
+      crew.once([&] { *this->newton.decrements[trajectory] = static_cast<T>(step.decrement()); });
   }
 
-  EMP_HD void step_cost(int player, int64_t node) const {
-    T* here = this->cost_to_go(player, node);
-    carry_back(node, this->cost_to_go(player, node + this->trajectories), here);
-    add_outcome(node, this->layout.running_cost(player), 1, here);
-    if (this->multiplier == Multiplier::smooth) {
-      add_outcome(node, this->layout.penalty(player), this->penalty_weight(), here);
-    } else if (const int worst = this->layout.worst_constraint(player);
-               this->outcomes[node][worst] > 0) {
-      add_gradient(node, worst, this->jump, here);
-    }
+  // Each of the next four is one entry of a jet at the node.
+
+  EMP_HD T cost(int player, int64_t node, int slot) const {
+    if (slot != jet::value && this->newton.controls > 0) return 0;  // The Newton step writes it.
+    const T sum = carried_back(node, this->cost_to_go(player, node + this->trajectories), slot) +
+                  outcome(node, this->layout.running_cost(player), slot);
+    if (this->multiplier == Multiplier::smooth)
+      return sum + this->penalty_weight() * outcome(node, this->layout.penalty(player), slot);
+    const int constraint = this->layout.worst_constraint(player);
+    const bool jumps = slot != jet::value && this->outcomes[node][constraint] > 0;
+    return jumps ? sum + this->jump * outcome(node, constraint, slot) : sum;
   }
 
-  EMP_HD void step_constraint(int player, int64_t node) const {
-    const int worst = this->layout.worst_constraint(player);
+  EMP_HD T worst(int player, int64_t node, int slot) const {
+    const int constraint = this->layout.worst_constraint(player);
     const T* next = this->worst_constraint(player, node + this->trajectories);
-    T* here = this->worst_constraint(player, node);
-    if (this->outcomes[node][worst] < next[jet::value]) {
-      carry_back(node, next, here);
-    } else {
-      clear(here);
-      add_outcome(node, worst, 1, here);
-    }
+    return this->outcomes[node][constraint] < next[jet::value] ? carried_back(node, next, slot)
+                                                               : outcome(node, constraint, slot);
   }
 
   /// The next node's jet as a function of this node's state.
-  EMP_HD void carry_back(int64_t node, const T* next, T* here) const {
-    clear(here);
-    here[jet::value] = next[jet::value];
+  EMP_HD T carried_back(int64_t node, const T* next, int slot) const {
+    if (slot < jet::gradient) return slot == jet::value ? next[jet::value] : 0;
+    T sum = 0;
     for (int i = 0; i < this->layout.states; ++i)
-      add_gradient(node, i, next[jet::gradient + i], here);
+      sum += next[jet::gradient + i] * this->slopes(node, i)[slot - jet::gradient];
+    return sum;
   }
 
-  EMP_HD void clear(T* target) const {
-    for (int i = 0; i < jet::gradient + this->layout.states; ++i) target[i] = 0;
-  }
-
-  EMP_HD void add_outcome(int64_t node, int outcome, T weight, T* target) const {
-    target[jet::value] += weight * this->outcomes[node][outcome];
-    add_gradient(node, outcome, weight, target);
-  }
-
-  EMP_HD void add_gradient(int64_t node, int outcome, T weight, T* __restrict target) const {
-    const int states = this->layout.states;
-    const T* gradient = this->slopes(node, outcome);
-    for (int j = 0; j < states; ++j) target[jet::gradient + j] += weight * gradient[j];
+  EMP_HD T outcome(int64_t node, int which, int slot) const {
+    if (slot < jet::gradient) return slot == jet::value ? this->outcomes[node][which] : 0;
+    return this->slopes(node, which)[slot - jet::gradient];
   }
 };
 

@@ -44,7 +44,7 @@ struct NewtonTerms {
   Rows<const T> played_controls;
   Rows<const T> curvatures;
   Rows<const T> terminal_curvatures;
-  Rows<double> workspace;  ///< For each trajectory.
+  Rows<double> workspace;  ///< For each trajectory, or null for the crew's own memory.
 
   // Outputs, each of which may be null.
   Rows<T> gains;       ///< K in δu = k + K δx, row-major.
@@ -83,6 +83,7 @@ struct Sweep {
   PlayerRows<T> cost_to_go;
   PlayerRows<T> worst_constraint;  ///< May be null.
   NewtonTerms<T> newton;
+  CrewPlan crew_plan;
 
   EMP_HD const T* slopes(int64_t node, int outcome) const {
     return jacobians[node] + outcome * (layout.states + newton.controls);

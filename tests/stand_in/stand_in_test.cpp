@@ -27,7 +27,7 @@ using stand_in::take_counts;
 
 constexpr const char* schedule_lookup =
     "aten::index_select.out";  ///< Only the ScheduleClock uses it.
-constexpr const char* weight_update = "aten::_fused_adam_.tensor_lr";
+constexpr const char* weight_update = "emp::(anonymous namespace)::LayerStep<float, false>";
 
 std::string failure_of(const std::function<void()>& action) {
   return error_of<std::exception>(action);
@@ -182,7 +182,7 @@ TEST_F(StandIn, AStepOfCase3KeepsToItsLaunchesAndNeverWaits) {
   const stand_in::Counts few = counts_of(16);
   const stand_in::Counts more = counts_of(32);
   EXPECT_EQ(more.host_waits, few.host_waits);
-  EXPECT_LE((more.launches - few.launches) / 16, 385) << "with its share of the rollouts";
+  EXPECT_LE((more.launches - few.launches) / 16, 42) << "with its share of the rollouts";
 }
 
 class Choice : public StandIn {

@@ -7,6 +7,7 @@
 
 #include <cuda_runtime.h>
 
+#include "emp/core/crew.hpp"
 #include "emp/core/gpu_launch.hpp"
 
 namespace emp {
@@ -30,14 +31,27 @@ __global__ __launch_bounds__(rows_per_block) void run_row(const __grid_constant_
   if (row < rows) kernel(row);
 }
 
+template <class Kernel>
+__global__ __launch_bounds__(CrewPlan::most_threads,
+                             1) void run_crew(const __grid_constant__ Kernel kernel) {
+  extern __shared__ __align__(16) std::byte crew_bytes[];
+  kernel(blockIdx.x, Crew{crew_bytes});
+}
+
 /// A row kernel's device code. Naming `is_registered` anywhere compiles and registers it.
 template <class Kernel>
 struct DeviceRows {
   static void launch(const void* kernel, int64_t rows, void* stream) {
     if (rows == 0) return;
-    const auto blocks = static_cast<unsigned>((rows + rows_per_block - 1) / rows_per_block);
-    run_row<<<blocks, rows_per_block, 0, static_cast<cudaStream_t>(stream)>>>(
-        *static_cast<const Kernel*>(kernel), rows);
+    const Kernel& own = *static_cast<const Kernel*>(kernel);
+    const auto queue = static_cast<cudaStream_t>(stream);
+    if constexpr (CrewKernel<Kernel>) {
+      run_crew<<<static_cast<unsigned>(rows), own.crew_plan.threads, own.crew_plan.bytes, queue>>>(
+          own);
+    } else {
+      const auto blocks = static_cast<unsigned>((rows + rows_per_block - 1) / rows_per_block);
+      run_row<<<blocks, rows_per_block, 0, queue>>>(own, rows);
+    }
     check_cuda(cudaGetLastError(), "launching a row kernel");
   }
 

@@ -2,10 +2,12 @@
 
 /// Row kernels: work that is written once for one row of a batch, on plain pointers, and runs on
 /// either device. A kernel is a copyable struct with `EMP_HD void operator()(int64_t row) const`.
-/// The build hands games, and files named `*_kernels.cpp`, to nvcc too. See `gpu_launch.hpp`.
+/// The build hands games, and files named `*_kernels.cpp`, to nvcc too. See `gpu_launch.hpp`, and
+/// `crew.hpp` for long rows.
 
 #include <stdexcept>
 
+#include "emp/core/crew.hpp"
 #include "emp/core/gpu_launch.hpp"
 #include "emp/core/parallel.hpp"
 #include "emp/core/views.hpp"
@@ -27,12 +29,20 @@ struct Launch {
 
 namespace detail {
 
+/// This thread's, until its next call.
+std::byte* crew_memory_on_cpu(int bytes);
+
 // Flattening lets the compiler hoist and share work across a game's functions. So does the copy,
 // which no write of the kernel's can change.
 template <class Kernel>
 [[gnu::flatten, gnu::noinline]] void run_rows(const void* bytes, int64_t begin, int64_t end) {
   const Kernel kernel = *static_cast<const Kernel*>(bytes);
-  for (int64_t row = begin; row < end; ++row) kernel(row);
+  if constexpr (CrewKernel<Kernel>) {
+    const Crew crew{crew_memory_on_cpu(kernel.crew_plan.bytes)};
+    for (int64_t row = begin; row < end; ++row) kernel(row, crew);
+  } else {
+    for (int64_t row = begin; row < end; ++row) kernel(row);
+  }
 }
 
 }  // namespace detail

@@ -23,6 +23,11 @@ void for_each_part(const Tensor& tensor, int64_t parts, const std::function<void
 /// An uninitialised tensor with the type and device of `like`.
 Tensor empty_as(const Tensor& like, at::IntArrayRef sizes);
 
+/// Finds room for `size` numbers of the type of `like` for each of `crews` crews. If their own
+/// memory holds them, it sets `plan.bytes` and returns an undefined tensor. Otherwise: [crews,
+/// size].
+Tensor place_workspace(CrewPlan& plan, const Tensor& like, int64_t crews, int64_t size);
+
 /// A copy of host numbers as a tensor of doubles. One size may be -1.
 Tensor to_tensor(std::span<const double> numbers, at::IntArrayRef sizes = -1);
 

@@ -81,6 +81,8 @@ class GameKernels {
   virtual void run(const Launch& launch, const Features<T>& query) const = 0;
 };
 
+struct Plays;
+
 /// A configured game with its type erased. Solvers and learners are compiled once, against this.
 class Game {
  public:
@@ -92,6 +94,9 @@ class Game {
   void run(const Launch& launch, const Query<T>& query) const {
     kernels(T()).run(launch, query);
   }
+
+  /// A row of the launch is a group of plays. See `plays.hpp`.
+  virtual void play(const Launch& launch, const Plays& plays, const CrewPlan& crew) const = 0;
 
   virtual void expand(const Expansion& expansion) const = 0;
 

@@ -14,6 +14,7 @@
 #include "emp/games/guesses.hpp"
 #include "emp/games/kernels.hpp"
 #include "emp/games/members.hpp"
+#include "emp/games/plays.hpp"
 #include "emp/games/table.hpp"
 
 namespace emp::detail {
@@ -121,6 +122,10 @@ class TypedGame final : public Game {
   }
 
   const GameInfo& info() const override { return info_; }
+
+  void play(const Launch& launch, const Plays& plays, const CrewPlan& crew) const override {
+    for_each_row(launch, 1, PlayKernel<G>{model_, plays, crew});
+  }
 
   void expand(const Expansion& expansion) const override {
     if (expansion.hessians != nullptr) {

@@ -64,22 +64,23 @@ struct ScalingRow {
   }
 
   EMP_HD void encode(int player, int64_t point, T* __restrict out) const {
-    const T time = *scaling.at.times[point];
-    const T* state = scaling.at.states[point];
-    const T lead = tie_break(state);
-    for (int input = 0; input < scaling.inputs; ++input) {
-      const T* recipe = scaling.features(player, input);
+    const T lead = tie_break(scaling.at.states[point]);
+    for (int input = 0; input < scaling.inputs; ++input)
+      out[input] = encoded(player, point, input, lead);
+  }
 
-      const auto slot = static_cast<int>(recipe[feature::slot]);
-      const T scaled = slot < 0 ? recipe[feature::scale] * *own_feature(player, point, slot) +
-                                      recipe[feature::offset]
-                                : argument(recipe, time, state);
-      out[input] = recipe[feature::is_sine] != 0 ? std::sin(scaled) : scaled;
-      if (lead == 0 || slot < jet::gradient) continue;
-      const int owner =
-          std::min((slot - jet::gradient) / scaling.shared_states, scaling.players - 1);
-      out[input] += lead * T(scaling.players - 1 - 2 * owner);
-    }
+  /// One input. `lead` is the point's `tie_break`.
+  EMP_HD T encoded(int player, int64_t point, int input, T lead) const {
+    const T* recipe = scaling.features(player, input);
+    const auto slot = static_cast<int>(recipe[feature::slot]);
+    const T scaled =
+        slot < 0
+            ? recipe[feature::scale] * *own_feature(player, point, slot) + recipe[feature::offset]
+            : argument(recipe, *scaling.at.times[point], scaling.at.states[point]);
+    const T value = recipe[feature::is_sine] != 0 ? std::sin(scaled) : scaled;
+    if (lead == 0 || slot < jet::gradient) return value;
+    const int owner = std::min((slot - jet::gradient) / scaling.shared_states, scaling.players - 1);
+    return value + lead * T(scaling.players - 1 - 2 * owner);
   }
 
   EMP_HD void map_jet(int player, int64_t point, const T* __restrict in, T* __restrict out) const {

@@ -1,21 +1,27 @@
 // EHPINN: V = max(A, B - z) as in EMP, with the BVP solver's equilibria in the place of rollouts.
 
+#include <ranges>
+
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
 
 #include "learners/baselines/baselines.hpp"
 #include "learners/emp/learner.hpp"
-#include "learners/emp/loss_terms.hpp"
 #include "learners/emp/solved_starts.hpp"
 
 namespace emp {
 namespace {
 
-/// The residual, rescaled at every step to the size of B's boundary loss.
-LossTerm balanced(const LossTerm& residual, const LossTerm& boundary) {
-  return {residual.name, residual.weight * boundary.weight, [=](const Batch& batch) {
-            const Tensor errors = residual.errors(batch);
-            return errors * (boundary.errors(batch).sum() / (errors.sum() + 1e-12)).detach();
-          }};
+/// Rescales each term after `boundary`, at every step, to the size of that one.
+void balance(LossGroup& group, int64_t boundary) {
+  for (LossGroup::Term& residual : group.terms | std::views::drop(boundary + 1))
+    residual.weight *= group.terms[boundary].weight;
+  group.totals = [plain = group.totals, boundary](const Batch& batch) {
+    const Tensor totals = plain(batch);
+    const Tensor residuals = totals.slice(0, boundary + 1);
+    return at::cat({totals.slice(0, 0, boundary + 1),
+                    residuals * (totals[boundary] / (residuals + 1e-12)).detach()});
+  };
 }
 
 class EhpinnLearner final : public EmpLearner {
@@ -32,6 +38,7 @@ class EhpinnLearner final : public EmpLearner {
     pretrain();
 
     BatchParts parts{.rollout_states = own_.data_states, .stays_whole = own_.balances_residual};
+    PinnLosses terms = losses().add_rollouts();
     TrainingStage stage{
         .name = "data",
         .schedule = {.steps = own_.data_steps,
@@ -41,7 +48,7 @@ class EhpinnLearner final : public EmpLearner {
         .networks = networks().all(),
         .minibatches =
             [&](const Batch& /*data*/) { return batches().build(networks(), parts, data); },
-        .losses = rollout_losses(*setup().game, pinn, setup().floats()),
+        .loss_group = terms.group(),
         .validate = validation()};
     trainer().run(stage);
 
@@ -51,15 +58,12 @@ class EhpinnLearner final : public EmpLearner {
     parts.interior_states = pinn.residual.enabled ? pinn.residual.states : 0;
     parts.boundary_states = pinn.residual.boundary_states;
     // The authors put the boundary condition on A and on B, and not on their maximum.
-    EmpSettings by_branch = pinn;
-    by_branch.residual.form = ResidualForm::per_branch;
-    const std::vector<LossTerm> boundaries = boundary_losses(by_branch);
-    stage.add(boundaries);
-    if (pinn.residual.enabled) {
-      for (const LossTerm& term : residual_losses(pinn))
-        stage.losses.push_back(own_.balances_residual ? balanced(term, boundaries.back()) : term);
-    }
-    stage.add(own_losses(*setup().game, pinn));
+    const int64_t boundary =
+        std::ssize(terms.add_boundaries(ResidualForm::per_branch).group().terms) - 1;
+    if (pinn.residual.enabled) terms.add_residuals();
+    stage.loss_group = terms.group();
+    if (pinn.residual.enabled && own_.balances_residual) balance(stage.loss_group, boundary);
+    stage.losses = own_losses(*setup().game, pinn);
     trainer().run(stage);
   }
 

@@ -5,9 +5,10 @@
 #include <utility>
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/full.h>
+
+#include "learners/emp/batch_kernels.hpp"
 
 namespace emp {
 namespace {
@@ -33,23 +34,22 @@ int64_t count_minibatches(const Batch& points) {
 
 void add_network_jets(Batch& batch, const EmpNetworks& networks) {
   std::vector<std::string> parts;
-  std::vector<Tensor> times;
-  std::vector<Tensor> states;
-  std::vector<int64_t> sizes;
+  std::vector<Batch> points;
   for (const std::string part : {"rollout", "next", "interior", "boundary"}) {
     if (!batch.has(part + ".time")) continue;
-    const States at = states_of(batch, part);
     parts.push_back(part);
-    times.push_back(at.times);
-    states.push_back(at.values);
-    sizes.push_back(at.size());
+    points.emplace_back().add("all.time", batch[part + ".time"]);
+    points.back().add("all.state", batch[part + ".state"]);
   }
-  const States all{at::cat(times), at::cat(states)};
-  const std::vector<Tensor> costs = networks.cost.jets(all).split_with_sizes(sizes, 1);
-  const std::vector<Tensor> safeties = networks.safety.jets(all).split_with_sizes(sizes, 1);
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    batch.add(parts[i] + ".cost", costs[i]);
-    batch.add(parts[i] + ".safety", safeties[i]);
+  const States all = states_of(join_rows(points), "all");
+  for (const auto& [name, network] :
+       {std::pair{"cost", &networks.cost}, {"safety", &networks.safety}}) {
+    batch.add(name, network->jets(all));
+    for (int64_t first = 0; const std::string& part : parts) {
+      const int64_t count = batch[part + ".time"].size(0);
+      batch.add(part + "." + name, batch[name].narrow(1, first, count));
+      first += count;
+    }
   }
 }
 
@@ -61,6 +61,11 @@ void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& setti
   const RateTensors now = rates(game, at,
                                 extract_controls(game, at, batch["interior.cost"],
                                                  batch["interior.safety"], settings.control));
+  batch.add("interior.dynamics", now.dynamics);
+  batch.add("interior.running_cost", now.running_costs);
+  batch.add("interior.penalty", now.penalties);
+  batch.add("interior.constraint", constraints(game, at));
+  if (settings.own_losses.empty()) return;
   const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
   flow.select(1, jet::value).zero_();
   batch.add("interior.flow", flow);
@@ -68,13 +73,16 @@ void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& setti
   batch.add("interior.cost_rate", is_penalised
                                       ? now.running_costs.addcmul(now.penalties, penalty_share)
                                       : now.running_costs);
-  batch.add("interior.constraint", constraints(game, at));
 }
 
-void add_boundary_terms(Batch& batch, const Game& game) {
+void add_boundary_terms(Batch& batch, const Game& game, const EmpSettings& settings) {
   const States at = states_of(batch, "boundary");
-  batch.add("boundary.terminal_cost", terminal_costs(game, at.values).select(2, jet::value));
   batch.add("boundary.constraint", constraints(game, at));
+  const bool reads_terminal_cost = settings.network.terminal == TerminalForm::loss ||
+                                   settings.residual.form == ResidualForm::combined ||
+                                   !settings.own_losses.empty();
+  if (reads_terminal_cost)
+    batch.add("boundary.terminal_cost", terminal_costs(game, at.values).select(2, jet::value));
 }
 
 BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings settings,
@@ -82,7 +90,7 @@ BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings setting
     : game_(std::move(game)),
       settings_(std::move(settings)),
       domain_(game_->info().domain, random.fork(0), clock.window().options()),
-      times_({{0}, {game_->info().horizon}}, random.fork(1), clock.window().options()),
+      times_(random.fork(1)),
       budgets_({{0}, {1}}, random.fork(2), clock.window().options()),
       rows_(random.fork(3)),
       step_(clock.step()),
@@ -102,7 +110,7 @@ Minibatches BatchBuilder::build(const EmpNetworks& networks, const BatchParts& p
       add_network_jets(batch, networks);
       const c10::NoGradGuard no_autograd;
       if (parts.interior_states > 0) add_interior_terms(batch, *game_, settings_, penalty_share_);
-      if (parts.boundary_states > 0) add_boundary_terms(batch, *game_);
+      if (parts.boundary_states > 0) add_boundary_terms(batch, *game_, settings_);
       return batch;
     });
   }
@@ -116,12 +124,15 @@ Batch BatchBuilder::draw_rows(const Batch& rollouts, int count) const {
 
 void BatchBuilder::add_uniform_points(Batch& batch, const BatchParts& parts) const {
   const int interior = parts.interior_states;
-  const Tensor states = domain_.draw(interior + parts.boundary_states, step_);
-  const Tensor times = at::full(states.size(0), game_->info().horizon, states.options());
+  const int count = interior + parts.boundary_states;
+  if (count == 0) return;
+  const Tensor states = domain_.draw(count, step_);
+  const Tensor times = empty_as(states, count);
+  run(launch_on(times, count),
+      WindowTimes{times_, step_.data_ptr<int64_t>(), window_.data_ptr<float>(),
+                  game_->info().horizon, interior, times.data_ptr<float>()});
   if (interior > 0) {
-    batch.add(
-        "interior.time",
-        times.slice(0, 0, interior).addcmul_(times_.draw(interior, step_).flatten(), window_, -1));
+    batch.add("interior.time", times.slice(0, 0, interior));
     batch.add("interior.state", states.slice(0, 0, interior));
   }
   if (parts.boundary_states > 0) {

@@ -1,7 +1,7 @@
 #pragma once
 
 /// Builds the named tensors that `emp/loss.hpp` lists. A and B run once a step, on all parts
-/// together.
+/// together, and `cost` and `safety` are their jets on all of them.
 
 #include "learners/emp/rollouts.hpp"
 
@@ -19,7 +19,7 @@ void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& setti
                         const Tensor& penalty_share);
 
 /// Adds what follows from the `boundary` part's points.
-void add_boundary_terms(Batch& batch, const Game& game);
+void add_boundary_terms(Batch& batch, const Game& game, const EmpSettings& settings);
 
 class BatchBuilder {
  public:
@@ -38,7 +38,7 @@ class BatchBuilder {
   std::shared_ptr<const Game> game_;
   EmpSettings settings_;
   BoxSampler domain_;
-  BoxSampler times_;
+  RandomStream times_;
   BoxSampler budgets_;
   RandomStream rows_;
   Tensor step_;

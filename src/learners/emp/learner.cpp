@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "learners/emp/loss_terms.hpp"
 #include "learners/emp/solved_starts.hpp"
 #include "learners/method.hpp"
 
@@ -82,7 +81,7 @@ void EmpLearner::pretrain() {
                     .warmup_steps = training.schedule.warmup_steps},
        .networks = networks_.all(),
        .minibatches = [&](const Batch& /*data*/) { return batches_.build(networks_, parts); },
-       .losses = boundary_losses(settings_)});
+       .loss_group = losses().add_boundaries(settings_.residual.form).group()});
 }
 
 void EmpLearner::fit_anchors() {
@@ -112,7 +111,7 @@ void EmpLearner::fit_anchors() {
        .input_maps = input_maps_,
        .minibatches =
            [&](const Batch& /*data*/) { return batches_.build(networks_, parts, anchors_); },
-       .losses = rollout_losses(*game_, settings_, options_),
+       .loss_group = losses().add_rollouts().group(),
        .validate = validation()});
 }
 
@@ -154,7 +153,8 @@ void EmpLearner::train_pinn() {
   trainer_.run(stage);
 }
 
-TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) const {
+TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan,
+                                     std::optional<double> bellman_period) const {
   const BatchParts parts{
       .interior_states = settings_.residual.enabled ? settings_.residual.states : 0,
       .boundary_states = settings_.residual.boundary_states,
@@ -165,10 +165,13 @@ TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan) con
                       .minibatches = [this, parts](const Batch& rollouts) {
                         return batches_.build(networks_, parts, rollouts);
                       }};
-  if (settings_.residual.enabled) stage.add(residual_losses(settings_));
-  stage.add(boundary_losses(settings_));
-  if (plan) stage.add(rollout_losses(*game_, settings_, options_));
-  stage.add(own_losses(*game_, settings_));
+  PinnLosses terms = losses();
+  if (settings_.residual.enabled) terms.add_residuals();
+  terms.add_boundaries(settings_.residual.form);
+  if (plan) terms.add_rollouts();
+  if (bellman_period) terms.add_bellman(*bellman_period);
+  stage.loss_group = terms.group();
+  stage.losses = own_losses(*game_, settings_);
   return stage;
 }
 

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "learners/emp/batches.hpp"
+#include "learners/emp/loss_terms.hpp"
 #include "learners/emp/validation.hpp"
 #include "learners/learner.hpp"
 
@@ -47,10 +48,14 @@ class EmpLearner : public Learner {
   Trainer& trainer() { return trainer_; }
   const BatchBuilder& batches() const { return batches_; }
   std::function<NamedNumbers()> validation() const;
+  /// With no terms yet.
+  PinnLosses losses() const { return {*game_, settings_, trainer_.clock().penalty_share()}; }
 
  private:
-  /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts.
-  TrainingStage pinn_stage(const std::optional<RolloutPlan>& plan) const;
+  /// The stage that trains A and B on the residual, the boundary and, given a plan, rollouts. A
+  /// `bellman_period` adds the fine grid's residuals.
+  TrainingStage pinn_stage(const std::optional<RolloutPlan>& plan,
+                           std::optional<double> bellman_period = {}) const;
   Batch with_anchors(const Batch& rollouts) const;
 
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);

@@ -1,117 +1,135 @@
 #include "learners/emp/loss_terms.hpp"
 
-#include <cmath>
-
-#include <ATen/TensorOperators.h>
-#include <ATen/ops/leaky_relu.h>
-#include <ATen/ops/where.h>
+#include <utility>
 
 #include "learners/emp/gradient_weights.hpp"
-#include "learners/emp/multigrid.hpp"
+#include "nets/pullback.hpp"
 
 namespace emp {
-namespace {
 
-Tensor value_of(const Tensor& jets) { return jets.select(2, jet::value); }
+PinnLosses::PinnLosses(const Game& game, EmpSettings settings, Tensor penalty_share)
+    : game_(&game), settings_(std::move(settings)), penalty_share_(std::move(penalty_share)) {}
 
-/// ∂/∂t + ∇·f.
-Tensor rate_of(const Tensor& jets, const Batch& batch) {
-  return (jets * batch["interior.flow"]).sum(2);
+void PinnLosses::add(PinnTerm kind, const char* part, std::string name, double weight) {
+  terms_.push_back({kind, {std::move(name), weight}, part});
 }
 
-Tensor cost_residual(const Batch& batch) {
-  return rate_of(batch["interior.cost"], batch) + batch["interior.cost_rate"];
-}
-
-Tensor safety_residual(const Batch& batch) {
-  const Tensor& safety = batch["interior.safety"];
-  return (batch["interior.constraint"] - value_of(safety)).maximum(rate_of(safety, batch));
-}
-
-/// Eq. 5 on V = max(A, B - z).
-Tensor combined_residual(const Batch& batch) {
-  const Tensor safety = value_of(batch["interior.safety"]);
-  const Tensor excess = value_of(batch["interior.cost"]) - batch["interior.budget"];
-  const Tensor rate =
-      at::where(safety > excess, rate_of(batch["interior.safety"], batch), cost_residual(batch));
-  return (batch["interior.constraint"] - safety.maximum(excess)).maximum(rate);
-}
-
-/// Eq. 6.
-Tensor combined_boundary(const Batch& batch) {
-  const Tensor& budget = batch["boundary.budget"];
-  return value_of(batch["boundary.safety"]).maximum(value_of(batch["boundary.cost"]) - budget) -
-         batch["boundary.constraint"].maximum(batch["boundary.terminal_cost"] - budget);
-}
-
-LossTerm l1(std::string name, double weight, std::function<Tensor(const Batch&)> difference) {
-  return {std::move(name), weight, [difference = std::move(difference)](const Batch& batch) {
-            return difference(batch).abs();
-          }};
-}
-
-}  // namespace
-
-std::vector<LossTerm> residual_losses(const EmpSettings& settings) {
-  const LossWeights& weights = settings.losses;
-  if (settings.residual.form == ResidualForm::combined)
-    return {l1("residual", weights.residual, combined_residual)};
-  return {l1("residual", weights.residual, cost_residual),
-          l1("safety_residual", weights.safety_residual, safety_residual)};
-}
-
-std::vector<LossTerm> boundary_losses(const EmpSettings& settings) {
-  const double weight = settings.losses.boundary;
-  if (settings.residual.form == ResidualForm::combined)
-    return {l1("boundary", weight, combined_boundary)};
-  std::vector terms{l1("safety_boundary", weight, [](const Batch& batch) {
-    return value_of(batch["boundary.safety"]) - batch["boundary.constraint"];
-  })};
-  if (settings.network.terminal == TerminalForm::loss) {
-    terms.push_back(l1("boundary", weight / settings.cost_unit, [](const Batch& batch) {
-      return value_of(batch["boundary.cost"]) - batch["boundary.terminal_cost"];
-    }));
+PinnLosses& PinnLosses::add_residuals() {
+  const LossWeights& weights = settings_.losses;
+  if (settings_.residual.form == ResidualForm::combined) {
+    add(PinnTerm::combined_residual, "interior", "residual", weights.residual);
+  } else {
+    add(PinnTerm::residual, "interior", "residual", weights.residual);
+    add(PinnTerm::safety_residual, "interior", "safety_residual", weights.safety_residual);
   }
-  return terms;
+  return *this;
 }
 
-std::vector<LossTerm> rollout_losses(const Game& game, const EmpSettings& settings,
-                                     const at::TensorOptions& options) {
-  const LossWeights& weights = settings.losses;
-  const Tensor by_slot = gradient_weights(game, settings).to(options);
-  std::vector<LossTerm> terms{
-      l1("value", weights.value,
-         [](const Batch& batch) {
-           return value_of(batch["rollout.cost"]) - value_of(batch["rollout.cost_label"]);
-         }),
-      l1("gradient", weights.gradient,
-         [by_slot](const Batch& batch) {
-           return (batch["rollout.cost"] - batch["rollout.cost_label"]) * by_slot;
-         }),
-      // A plain L1 fit is a median, which ignores a thin unsafe band. So too low costs more.
-      {"safety", weights.safety,
-       [slope = -weights.under_prediction](const Batch& batch) {
-         return at::leaky_relu(
-             value_of(batch["rollout.safety"]) - value_of(batch["rollout.safety_label"]), slope);
-       }},
-      // ∇A is played only where A > 0. Elsewhere feedback makes A far flatter than its label's
-      // gradient.
-      l1("safety_gradient", weights.safety_gradient, [by_slot](const Batch& batch) {
-        const Tensor& label = batch["rollout.safety_label"];
-        return (batch["rollout.safety"] - label) *
-               (by_slot * label.slice(2, jet::value, jet::value + 1).gt(0));
-      })};
-  if (weights.control == 0) return terms;
-  // An L1 fit is a median, which is zero where most plays never meet. So the centre is quadratic.
-  terms.push_back({"control", weights.control, [width = weights.control_width](const Batch& batch) {
-                     const Tensor misses =
-                         (batch["rollout.cost"] - batch["rollout.cost_label"]).unsqueeze(2);
-                     const Tensor errors = (misses * batch["rollout.control_effects"])
-                                               .sum(3)
-                                               .clamp(-1e15, 1e15);  // Its square is a float.
-                     return (errors.square().sum(2) + width * width).sqrt() - width;
-                   }});
-  return terms;
+PinnLosses& PinnLosses::add_boundaries(ResidualForm form) {
+  const double weight = settings_.losses.boundary;
+  if (form == ResidualForm::combined) {
+    add(PinnTerm::combined_boundary, "boundary", "boundary", weight);
+    return *this;
+  }
+  add(PinnTerm::safety_boundary, "boundary", "safety_boundary", weight);
+  if (settings_.network.terminal == TerminalForm::loss)
+    add(PinnTerm::cost_boundary, "boundary", "boundary", weight / settings_.cost_unit);
+  return *this;
+}
+
+PinnLosses& PinnLosses::add_rollouts() {
+  const LossWeights& weights = settings_.losses;
+  slot_weights_ = gradient_weights(*game_, settings_).to(penalty_share_.options()).contiguous();
+  add(PinnTerm::value, "rollout", "value", weights.value);
+  add(PinnTerm::gradient, "rollout", "gradient", weights.gradient);
+  add(PinnTerm::safety, "rollout", "safety", weights.safety);
+  add(PinnTerm::safety_gradient, "rollout", "safety_gradient", weights.safety_gradient);
+  if (weights.control > 0) add(PinnTerm::control, "rollout", "control", weights.control);
+  return *this;
+}
+
+PinnLosses& PinnLosses::add_bellman(double period) {
+  period_ = period;
+  add(PinnTerm::bellman, "rollout", "bellman", settings_.losses.bellman);
+  add(PinnTerm::safety_bellman, "rollout", "safety_bellman", settings_.losses.safety_bellman);
+  return *this;
+}
+
+PinnLosses& PinnLosses::add_corrections() {
+  settings_.losses.under_prediction = 1;
+  add(PinnTerm::value, "rollout", "correction", 1);
+  add(PinnTerm::safety, "rollout", "safety_correction", 1);
+  return *this;
+}
+
+template <class T>
+PinnLossRows<T> PinnLosses::rows_of_batch(const Batch& batch) const {
+  const auto found = [&](const char* name) { return batch.has(name) ? batch[name] : Tensor(); };
+  const auto count = [&](const char* name) { return batch.has(name) ? batch[name].size(0) : 0; };
+  const auto view = [&](const char* name) {
+    const Tensor tensor = found(name);
+    return player_rows_of<const T>(
+        tensor.dim() > 3 ? tensor.view({tensor.size(0), tensor.size(1), -1}) : tensor);
+  };
+  PinnLossRows<T> rows{
+      .rollout = {count("rollout.time"), view("rollout.cost_label"), view("rollout.safety_label"),
+                  view("rollout.control_effects"), player_rows_of<const T>(slot_weights_)},
+      .next = {count("next.time"), view("next.period_cost"), view("next.period_constraint")},
+      .interior = {count("interior.time"), rows_of<const T>(found("interior.dynamics")),
+                   view("interior.running_cost"), view("interior.penalty"),
+                   view("interior.constraint"), view("interior.budget")},
+      .boundary = {count("boundary.time"), view("boundary.terminal_cost"),
+                   view("boundary.constraint"), view("boundary.budget")},
+      .costs = view("cost"),
+      .safeties = view("safety"),
+      .states = game_->info().num_states(),
+      .most_controls = game_->info().most_controls(),
+      .penalty_share = settings_.rollouts.multiplier == Multiplier::smooth
+                           ? penalty_share_.data_ptr<T>()
+                           : nullptr,
+      .under_prediction = static_cast<T>(settings_.losses.under_prediction),
+      .control_width = static_cast<T>(settings_.losses.control_width),
+      .period = static_cast<T>(period_)};
+  for (const Term& term : terms_) rows.columns[static_cast<int>(term.kind)] = ++rows.num_columns;
+  return rows;
+}
+
+Tensor PinnLosses::errors(const Batch& batch) const {
+  const Tensor& jets = batch["cost"];
+  Tensor all = empty_as(jets, {jets.size(0) * jets.size(1), std::ssize(terms_)});
+  with_scalar_of(jets, [&]<class T> {
+    PinnLossRows<T> rows = rows_of_batch<T>(batch);
+    rows.errors = rows_of<T>(all);
+    run(launch_on(all, all.size(0)), rows);
+  });
+  return all;
+}
+
+LossGroup PinnLosses::group() const {
+  const auto self = std::make_shared<const PinnLosses>(*this);
+  const auto pull_back = [self](const Batch& batch, const Tensor& weights) {
+    const Tensor& jets = batch["cost"];
+    std::vector slopes{empty_as(jets, jets.sizes()), empty_as(jets, jets.sizes())};
+    with_scalar_of(jets, [&]<class T> {
+      PinnLossRows<T> rows = self->rows_of_batch<T>(batch);
+      rows.weights = weights.data_ptr<T>();
+      rows.by_costs = player_rows_of<T>(slopes[0]);
+      rows.by_safeties = player_rows_of<T>(slopes[1]);
+      run(launch_on(jets, jets.size(0) * jets.size(1)), rows);
+    });
+    return slopes;
+  };
+  LossGroup all{.totals = [self, pull_back](const Batch& batch) {
+    Tensor totals = self->errors(batch).sum(0);
+    attach_pullback(totals, std::vector{batch["cost"], batch["safety"]},
+                    [=](const Tensor& weights) { return pull_back(batch, weights); });
+    return totals;
+  }};
+  for (const Term& term : terms_) all.terms.push_back(term.about);
+  all.count_rows = [self](const Batch& batch, std::size_t term) {
+    return batch["cost"].size(0) * batch[self->terms_[term].part + std::string(".time")].size(0);
+  };
+  return all;
 }
 
 std::vector<LossTerm> own_losses(const Game& game, const EmpSettings& settings) {
@@ -123,20 +141,6 @@ std::vector<LossTerm> own_losses(const Game& game, const EmpSettings& settings) 
                      }});
   }
   return terms;
-}
-
-std::vector<LossTerm> bellman_losses(const EmpSettings& settings, double period) {
-  return {l1("bellman", settings.losses.bellman,
-             [period](const Batch& batch) {
-               const BellmanOperator bellman{.costs = batch["next.period_cost"]};
-               return (value_of(batch["rollout.cost"]) - bellman(value_of(batch["next.cost"]))) /
-                      period;
-             }),
-          l1("safety_bellman", settings.losses.safety_bellman, [period](const Batch& batch) {
-            const BellmanOperator bellman{.floors = batch["next.period_constraint"]};
-            return (value_of(batch["rollout.safety"]) - bellman(value_of(batch["next.safety"]))) /
-                   period;
-          })};
 }
 
 }  // namespace emp

@@ -5,7 +5,6 @@
 #include <ATen/TensorOperators.h>
 
 #include "learners/emp/learner.hpp"
-#include "learners/emp/loss_terms.hpp"
 #include "learners/emp/multigrid.hpp"
 
 namespace emp {
@@ -72,14 +71,6 @@ Batch fine_rows(const GameInfo& info, const EmpSettings& settings, const EmpNetw
   rows.add("next.period_cost", terms.costs);
   rows.add("next.period_constraint", terms.worst_constraints);
   return rows;
-}
-
-LossTerm correction_loss(const std::string& name, const std::string& branch) {
-  return {name, 1, [branch](const Batch& batch) {
-            return (batch["rollout." + branch].slice(2, jet::value, jet::value + 1) -
-                    batch["rollout." + branch + "_label"])
-                .abs();
-          }};
 }
 
 bool is_no_worse(const Validation& after, const Validation& before, double cost_tolerance) {
@@ -149,18 +140,17 @@ void EmpLearner::fit_corrections(const EmpNetworks& corrections, const RolloutSa
                       return batches_.build(corrections, {.rollout_states = refinement.plan.states},
                                             rows);
                     },
-                .losses = {correction_loss("correction", "cost"),
-                           correction_loss("safety_correction", "safety")}});
+                .loss_group = losses().add_corrections().group()});
 }
 
 void EmpLearner::smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle) {
   const RefinementSettings& refinement = settings_.refinement;
   const EmpNetworks current = networks_.frozen();
   const EmpNetworks fitted_corrections = corrections.frozen();
-  TrainingStage stage = pinn_stage(refinement.plan);
+  TrainingStage stage =
+      pinn_stage(refinement.plan, fine_grid(game_->info(), settings_).control_period.duration);
   stage.name = "smoothing";
   stage.memory = sampler.memory();
-  stage.add(bellman_losses(settings_, fine_grid(game_->info(), settings_).control_period.duration));
   // Each cycle ends at rest, so that its validation is not a draw of the optimiser's noise.
   stage.schedule = {
       .steps = refinement.steps,

@@ -7,7 +7,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
 
-#include "emp/sim/opponents.hpp"
+#include "learners/emp/batch_kernels.hpp"
 
 namespace emp {
 namespace {
@@ -18,10 +18,6 @@ constexpr int64_t trajectories_per_part = 32;
 
 /// A deviation ends within the first of this many parts of the horizon.
 constexpr int deviation_parts = 3;
-
-int64_t row_dimension(std::string_view name) {
-  return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
-}
 
 /// Each good row's own index, and for the others those of the good rows in turn, if there are any.
 Tensor stand_ins(const Tensor& is_good) {
@@ -57,44 +53,14 @@ Batch rollout_rows(const States& at, const Labels& labels) {
   return rows;
 }
 
-Batch join_rows(const std::vector<Batch>& parts) {
-  if (parts.size() == 1) return parts.front();
-  Batch joined;
-  for (const auto& [name, first] : parts.front()) {
-    std::vector<Tensor> tensors;
-    tensors.reserve(parts.size());
-    for (const Batch& part : parts) tensors.push_back(part[name]);
-    joined.add(name, at::cat(tensors, row_dimension(name)));
-  }
-  return joined;
-}
-
-Batch take_rows(const Batch& rows, const Tensor& indices) {
-  Batch taken;
-  for (const auto& [name, tensor] : rows)
-    taken.add(name, tensor.index_select(row_dimension(name), indices));
-  return taken;
-}
-
-Batch minibatch_of(const Batch& rows, int64_t index, int64_t count) {
-  Batch share;
-  for (const auto& [name, tensor] : rows) {
-    const int64_t size = tensor.size(row_dimension(name));
-    share.add(name,
-              tensor.slice(row_dimension(name), size * index / count, size * (index + 1) / count));
-  }
-  return share;
-}
-
 Batch Rollouts::on_policy(const Batch& rows) const {
   if (!deviation_ends.defined()) return rows;
-  const Tensor skipped = (rows["rollout.time"].view({-1, played.size()}) < deviation_ends).sum(0);
-  const int64_t nodes = rows["rollout.time"].size(0) / played.size();
-  const Tensor spread =
-      (at::arange(nodes, skipped.options()).unsqueeze(1) * (nodes - skipped)).floor_divide(nodes);
-  const Tensor node = (skipped + spread).clamp_max(nodes - 1);
-  return take_rows(rows,
-                   (node * played.size() + at::arange(played.size(), skipped.options())).flatten());
+  const Tensor& times = rows["rollout.time"];
+  const Tensor indices = times.new_empty(times.size(0), at::kLong);
+  run(launch_on(times, times.size(0)),
+      RowsOnPolicy{played.size(), times.size(0) / played.size(), rows_of<const float>(times),
+                   rows_of<const float>(deviation_ends), indices.data_ptr<int64_t>()});
+  return take_rows(rows, indices);
 }
 
 RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettings& settings,
@@ -116,24 +82,19 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       carries_({{0}, {1}}, random.fork(2), clock.window().options()),
       recentre_(game_->info(), clock.window().options()),
       deviating_share_(settings.rollouts.deviating_share),
-      // Whether a player deviates, which one, until when, and its effort as a share of the
-      // controller's.
       deviations_({{0, 0, 0, -1}, {1, 1, game_->info().horizon / deviation_parts, 1}},
                   random.fork(0), clock.window().options()),
-      control_owners_(control_owners(game_->info()).to(clock.window().options())),
-      lowest_controls_(to_tensor(game_->info().controls.lower).to(clock.window().options())),
-      highest_controls_(to_tensor(game_->info().controls.upper).to(clock.window().options())),
       step_(clock.step()) {
   sweep_.penalty_share = clock.penalty_share();
   const Box domain = game_->info().wrapped_domain();
   const Tensor reach = (to_tensor(domain.upper) - to_tensor(domain.lower)) / 2;
-  far_below_ = (to_tensor(domain.lower) - reach).to(lowest_controls_.options());
-  far_above_ = (to_tensor(domain.upper) + reach).to(lowest_controls_.options());
+  far_below_ = (to_tensor(domain.lower) - reach).to(clock.window().options());
+  far_above_ = (to_tensor(domain.upper) + reach).to(clock.window().options());
 }
 
 Batch RolloutSampler::sample(const EmpNetworks& networks,
                              const std::function<Batch(const Rollouts&)>& make_rows) const {
-  const EmpPolicy policy(game_, networks, control_);
+  const NetworkPlayer player(*game_, networks, control_);
   const int64_t size = step_.is_cpu() ? trajectories_per_part : trajectories_;
   const Tensor all_starts = draw_starts();
   const std::vector<Tensor> starts = all_starts.split(size);
@@ -142,7 +103,7 @@ Batch RolloutSampler::sample(const EmpNetworks& networks,
   const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
   std::vector<Batch> parts(starts.size());
   for_each_part(step_, std::ssize(parts), [&](int64_t i) {
-    const Rollouts rollouts = play(policy, starts[i], deviations[i]);
+    const Rollouts rollouts = play(player, starts[i], deviations[i]);
     parts[i] = rollouts.on_policy(make_rows(rollouts));
     decrements[i] = rollouts.labels.decrements;
     if (carried_starts_.size(0) > 0) reached[i] = rollouts.played.states;
@@ -198,27 +159,10 @@ void RolloutSampler::keep_hardest(const Tensor& starts, const Tensor& decrements
   hard_starts_.copy_(starts.index_select(0, winners * hard + at::arange(hard, winners.options())));
 }
 
-Rollouts RolloutSampler::play(const Controller& policy, const Tensor& starts,
+Rollouts RolloutSampler::play(const NetworkPlayer& player, const Tensor& starts,
                               const Tensor& deviations) const {
-  Tensor ends;
-  Tensor efforts;
-  if (deviating_share_ > 0) {
-    const std::vector<Tensor> draws = deviations.split(1, 1);
-    ends = (draws[2] * (draws[0] < deviating_share_)).flatten();
-    const int players = game_->info().players;
-    efforts = at::where(players - 1 - (draws[1] * players).floor() == control_owners_, draws[3], 1);
-  }
-  int period = 0;
-  const FeedbackLaw law([&](const States& at) {
-    Tensor controls = policy.controls(at);
-    if (!ends.defined() || deviation_parts * period++ > grid_.periods) return controls;
-    const Tensor deviant = constant_opponent(*game_)
-                               .controls(at)
-                               .lerp(controls, efforts)
-                               .clamp(lowest_controls_, highest_controls_);
-    return at::where((at.times < ends).unsqueeze(1), deviant, controls);
-  });
-  Trajectories played = simulate(*game_, self_play(law), starts, grid_);
+  auto [played, ends] =
+      player(starts, grid_, {deviating_share_ > 0 ? deviations : Tensor(), deviating_share_});
   if (sweep_.newton) {
     // An unstable game runs off under a poor controller, to where its numbers overflow or mean
     // nothing. The sweep would carry those back over the whole play.

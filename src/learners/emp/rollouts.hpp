@@ -2,7 +2,8 @@
 
 /// The value-gradient rollout sampler: play the current controller, then label what it did.
 
-#include "learners/emp/networks.hpp"
+#include "learners/emp/batch_rows.hpp"
+#include "learners/emp/self_play.hpp"
 #include "learners/sampling.hpp"
 
 namespace emp {
@@ -28,12 +29,6 @@ PeriodTerms period_terms(const GameInfo& info, const OutcomeTensors& periods,
 
 /// Labelled points as the `rollout` part of a batch (see `batches.hpp`).
 Batch rollout_rows(const States& at, const Labels& labels);
-
-Batch join_rows(const std::vector<Batch>& parts);
-
-/// The given rows of each tensor of `rollout_rows`.
-Batch take_rows(const Batch& rows, const Tensor& indices);
-Batch minibatch_of(const Batch& rows, int64_t index, int64_t count);
 
 class RolloutSampler {
  public:
@@ -65,7 +60,7 @@ class RolloutSampler {
   void keep_hardest(const Tensor& starts, const Tensor& decrements) const;
   void carry_on(const Tensor& starts, const Tensor& reached) const;
   Tensor is_near(const Tensor& states) const;
-  Rollouts play(const Controller& policy, const Tensor& starts, const Tensor& deviations) const;
+  Rollouts play(const NetworkPlayer& player, const Tensor& starts, const Tensor& deviations) const;
 
   std::shared_ptr<const Game> game_;
   ControlSettings control_;
@@ -81,9 +76,6 @@ class RolloutSampler {
   Recentring recentre_;
   double deviating_share_;
   BoxSampler deviations_;
-  Tensor control_owners_;
-  Tensor lowest_controls_;
-  Tensor highest_controls_;
   Tensor far_below_;
   Tensor far_above_;
   Tensor step_;

@@ -23,8 +23,8 @@ Validator::Validator(std::shared_ptr<const Game> game, const EmpSettings& settin
                   .to(options)) {}
 
 Validation Validator::operator()(const EmpNetworks& networks) const {
-  const SelfPlay play(*game_, EmpPolicy(game_, networks, settings_.control), starts_,
-                      fine_grid(game_->info(), settings_));
+  const NetworkPlayer player(*game_, networks, settings_.control);
+  const SelfPlay play(*game_, player(starts_, fine_grid(game_->info(), settings_)).played);
   const Trajectories& played = play.played;
   const Tensor costs =
       period_terms(game_->info(), play.periods, settings_.rollouts.multiplier).costs;

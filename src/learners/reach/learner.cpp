@@ -42,8 +42,8 @@ class ReachLearner final : public Learner {
     TrainingStage stage{.name = "reach",
                         .schedule = settings_.common.schedule,
                         .refresh_every = settings_.every,
-                        .batch = [&](const Batch& plays) { return draw_batch(plays); },
-                        .losses = losses()};
+                        .batch = [&](const Batch& plays) { return draw_batch(plays); }};
+    stage.losses = losses();
     if (!setup_.is_continued)
       stage.schedule.window_steps = static_cast<int>(settings_.curriculum * stage.schedule.steps);
     for (const int player : trained_)

@@ -1,10 +1,13 @@
 #include "learners/emp/loss_terms.hpp"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/where.h>
+#include <torch/csrc/autograd/autograd.h>
 
 #include "learners/emp/batches.hpp"
+#include "learners/emp/gradient_weights.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -32,14 +35,9 @@ Batch exact_batch(const Game& game, const std::string& part, const States& at,
   batch.add(part + ".safety", jets([&](const Tensor& d, const Tensor& x) {
               return constraints(game, {at.times, x.maximum(x / d.pow(2.0 / 3)).unsqueeze(1)})[0];
             }));
+  batch.add("cost", batch[part + ".cost"]);
+  batch.add("safety", batch[part + ".safety"]);
   return batch;
-}
-
-double largest_error(const std::vector<LossTerm>& terms, const Batch& batch) {
-  double largest = 0;
-  for (const LossTerm& term : terms)
-    largest = std::max(largest, term.errors(batch).max().item<double>());
-  return largest;
 }
 
 TEST(EmpLosses, VanishOnAnExactValueFunctionAndOnlyThere) {
@@ -52,15 +50,115 @@ TEST(EmpLosses, VanishOnAnExactValueFunctionAndOnlyThere) {
     const auto errors = [&](double cost_factor) {
       Batch interior = exact_batch(*game, "interior", inside, cost_factor);
       Batch boundary = exact_batch(*game, "boundary", at_end, cost_factor);
-      add_interior_terms(interior, *game, settings, inside.times.new_ones({}));
-      add_boundary_terms(boundary, *game);
-      return std::pair(largest_error(residual_losses(settings), interior),
-                       largest_error(boundary_losses(settings), boundary));
+      const Tensor share = inside.times.new_ones({});
+      add_interior_terms(interior, *game, settings, share);
+      add_boundary_terms(boundary, *game, settings);
+      return std::pair(
+          PinnLosses(*game, settings, share).add_residuals().errors(interior).max().item<double>(),
+          PinnLosses(*game, settings, share)
+              .add_boundaries(form)
+              .errors(boundary)
+              .max()
+              .item<double>());
     };
     EXPECT_LT(errors(1).first, 1e-6);
     EXPECT_LT(errors(1).second, 1e-12);
     EXPECT_GT(errors(1.1).first, 0.1);
     EXPECT_GT(errors(1.1).second, 0.1);
+  }
+}
+
+/// Every tensor that a term reads, at random, with `rows` rows in each part.
+Batch random_batch(const GameInfo& info, int64_t rows) {
+  const int64_t size = jet::gradient + info.num_states();
+  Batch batch;
+  int seed = 0;
+  const auto add = [&](const std::string& name, at::IntArrayRef sizes) {
+    batch.add(name, random_tensor(sizes, ++seed));
+  };
+  for (const std::string name : {"cost", "safety"}) {
+    add(name, {info.players, 4 * rows, size});
+    add("rollout." + name + "_label", {info.players, rows, size});
+    batch[name].requires_grad_();
+    for (int i = 0; const std::string part : {"rollout.", "next.", "interior.", "boundary."}) {
+      add(part + "time", rows);
+      batch.add(part + name, batch[name].narrow(1, rows * i++, rows));
+    }
+  }
+  add("rollout.control_effects", {info.players, rows, info.most_controls(), size});
+  add("interior.dynamics", {rows, info.num_states()});
+  for (const char* name : {"next.period_cost", "next.period_constraint", "interior.running_cost",
+                           "interior.penalty", "interior.constraint", "interior.budget",
+                           "boundary.terminal_cost", "boundary.constraint", "boundary.budget"})
+    add(name, {info.players, rows});
+  return batch;
+}
+
+/// The terms as the paper and docs/method.md state them, in a stage's order.
+std::vector<Tensor> errors_by_autograd(const Batch& batch, const EmpSettings& settings,
+                                       const Tensor& by_slot, double share, double period) {
+  const auto value = [&](const char* name) { return batch[name].select(2, jet::value); };
+  const auto rate = [&](const char* name) {
+    return batch[name].select(2, jet::time) +
+           (batch[name].slice(2, jet::gradient) * batch["interior.dynamics"]).sum(2);
+  };
+  const Tensor cost_rate =
+      rate("interior.cost") + batch["interior.running_cost"] + share * batch["interior.penalty"];
+  const Tensor safety = value("interior.safety");
+  const Tensor excess = value("interior.cost") - batch["interior.budget"];
+  std::vector<Tensor> errors{
+      cost_rate, (batch["interior.constraint"] - safety).maximum(rate("interior.safety")),
+      value("boundary.safety") - batch["boundary.constraint"],
+      value("boundary.cost") - batch["boundary.terminal_cost"]};
+  if (settings.residual.form == ResidualForm::combined) {
+    const Tensor& budget = batch["boundary.budget"];
+    errors = {(batch["interior.constraint"] - safety.maximum(excess))
+                  .maximum(at::where(safety > excess, rate("interior.safety"), cost_rate)),
+              value("boundary.safety").maximum(value("boundary.cost") - budget) -
+                  batch["boundary.constraint"].maximum(batch["boundary.terminal_cost"] - budget)};
+  }
+  const Tensor cost_miss = batch["rollout.cost"] - batch["rollout.cost_label"];
+  const Tensor safety_miss = batch["rollout.safety"] - batch["rollout.safety_label"];
+  const Tensor control_miss = (cost_miss.unsqueeze(2) * batch["rollout.control_effects"]).sum(3);
+  const double width = settings.losses.control_width;
+  errors.insert(
+      errors.end(),
+      {cost_miss.select(2, jet::value), cost_miss * by_slot,
+       at::leaky_relu(safety_miss.select(2, jet::value), -settings.losses.under_prediction),
+       safety_miss * by_slot * value("rollout.safety_label").gt(0).unsqueeze(2),
+       (control_miss.square().sum(2) + width * width).sqrt() - width,
+       (value("rollout.cost") - batch["next.period_cost"] - value("next.cost")) / period,
+       (value("rollout.safety") - value("next.safety").maximum(batch["next.period_constraint"])) /
+           period});
+  for (Tensor& error : errors) error = error.abs().sum();
+  return errors;
+}
+
+TEST(EmpLosses, EachTermAndItsDerivativesAreAutograds) {
+  const auto game = test_game("lopsided");
+  const Batch batch = random_batch(game->info(), 50);
+  for (const ResidualForm form : {ResidualForm::per_branch, ResidualForm::combined}) {
+    const EmpSettings settings{.network = {.terminal = TerminalForm::loss},
+                               .residual = {.form = form},
+                               .losses = {.control = 1}};
+    const LossGroup group = PinnLosses(*game, settings, batch["cost"].new_full({}, 0.3))
+                                .add_residuals()
+                                .add_boundaries(form)
+                                .add_rollouts()
+                                .add_bellman(0.02)
+                                .group();
+    const Tensor found = group.totals(batch);
+    const Tensor expected = at::stack(
+        errors_by_autograd(batch, settings, gradient_weights(*game, settings), 0.3, 0.02));
+    EXPECT_TRUE(is_close(found, expected, 1e-12));
+    EXPECT_EQ(group.count_rows(batch, 0), 100);
+    const Tensor weights = random_tensor(expected.sizes());
+    for (const char* name : {"cost", "safety"}) {
+      const auto slopes = [&](const Tensor& totals) {
+        return torch::autograd::grad({totals}, {batch[name]}, {weights}, /*retain_graph=*/true)[0];
+      };
+      EXPECT_TRUE(is_close(slopes(found), slopes(expected), 1e-12)) << name;
+    }
   }
 }
 

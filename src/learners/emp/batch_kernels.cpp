@@ -1,0 +1,56 @@
+#include "learners/emp/batch_kernels.hpp"
+
+#include <algorithm>
+
+namespace emp {
+namespace {
+
+constexpr int batch_grain = 1024;
+
+struct CopyRow : CopyRows {
+  CrewPlan crew_plan;
+
+  EMP_HD void operator()(int64_t row, const Crew& crew) const {
+    const int64_t from = indices != nullptr ? indices[row] : row;
+    for (int k = 0; k < count; ++k) {
+      const Copy& copy = copies[k];
+      if (row >= copy.rows) continue;
+      crew.each(copy.players, copy.width, [&](int player, int i) {
+        copy.target(player, row)[i] = copy.source(player, from)[i];
+      });
+    }
+  }
+};
+
+struct RowOnPolicy : RowsOnPolicy {
+  EMP_HD void operator()(int64_t row) const {
+    const int64_t play = row % plays;
+    int64_t skipped = 0;
+    while (skipped < nodes && *times[skipped * plays + play] < *deviation_ends[play]) ++skipped;
+    const int64_t node = skipped + row / plays * (nodes - skipped) / nodes;
+    indices[row] = std::min(node, nodes - 1) * plays + play;
+  }
+};
+
+struct WindowTime : WindowTimes {
+  EMP_HD void operator()(int64_t row) const {
+    const double share = row < interior ? random.fork(*step).uniform(row) * *window : 0;
+    times[row] = static_cast<float>(horizon * (1 - share));
+  }
+};
+
+}  // namespace
+
+void run(const Launch& launch, const CopyRows& copy) {
+  for_each_row(launch, batch_grain, CopyRow{copy});
+}
+
+void run(const Launch& launch, const RowsOnPolicy& rows) {
+  for_each_row(launch, batch_grain, RowOnPolicy{rows});
+}
+
+void run(const Launch& launch, const WindowTimes& draw) {
+  for_each_row(launch, batch_grain, WindowTime{draw});
+}
+
+}  // namespace emp

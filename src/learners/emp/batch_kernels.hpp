@@ -1,0 +1,51 @@
+#pragma once
+
+#include "emp/core/random.hpp"
+#include "emp/core/rows.hpp"
+
+namespace emp {
+
+/// Copies the rows of several tensors at once. A row of the launch is a row of each target.
+struct CopyRows {
+  static constexpr int most_copies = 12;
+
+  struct Copy {
+    PlayerRows<const float> source;
+    PlayerRows<float> target;
+    int players = 1;
+    int width = 1;
+    int64_t rows = 0;
+  };
+
+  Copy copies[most_copies];
+  int count = 0;
+  const int64_t* indices = nullptr;  ///< Of each target row's source. If null, they are in order.
+};
+
+void run(const Launch& launch, const CopyRows& copy);
+
+/// For each node of each play, the row that takes its place. The nodes from a deviation's end on
+/// are spread over all of them.
+struct RowsOnPolicy {
+  int64_t plays = 0;
+  int64_t nodes = 0;
+  Rows<const float> times;
+  Rows<const float> deviation_ends;
+  int64_t* indices = nullptr;
+};
+
+void run(const Launch& launch, const RowsOnPolicy& rows);
+
+/// The first `interior` times are uniform in the window before the horizon, and the rest are at it.
+struct WindowTimes {
+  RandomStream random;
+  const int64_t* step = nullptr;
+  const float* window = nullptr;
+  double horizon = 0;
+  int64_t interior = 0;
+  float* times = nullptr;
+};
+
+void run(const Launch& launch, const WindowTimes& draw);
+
+}  // namespace emp

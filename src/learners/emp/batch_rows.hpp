@@ -1,0 +1,18 @@
+#pragma once
+
+/// Batches whose tensors all have the same rows. Times and states have them first, and the other
+/// tensors after the players.
+
+#include "emp/learners/losses.hpp"
+
+namespace emp {
+
+Batch join_rows(const std::vector<Batch>& parts);
+
+/// The given rows of each tensor.
+Batch take_rows(const Batch& rows, const Tensor& indices);
+
+/// Views of one of `count` equal shares of each tensor's rows.
+Batch minibatch_of(const Batch& rows, int64_t index, int64_t count);
+
+}  // namespace emp
