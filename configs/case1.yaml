@@ -15,7 +15,9 @@ methods:
   emp:
     profiles:
       fast:
-        training: {steps: 20000, first_penalty: 1}
+        training: {first_penalty: 1}
+        rollouts: {every: 8}
+        refinement: {steps: 500, every: 16}
         losses: {value: 0.55, other_gradients: 0.14, residual: 0.005}
         control: {safety_branch: true}
       paper:

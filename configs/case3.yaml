@@ -16,9 +16,10 @@ methods:
   emp:
     profiles:
       fast:
-        training: {learning_rate: 2e-3, first_penalty: 0.01}
-        rollouts: {deviating_share: 0}
-        losses: {value: 0.05}
+        training: {steps: 10500, first_penalty: 0.01}
+        rollouts: {every: 8, deviating_share: 0}
+        refinement: {steps: 500, every: 16}
+        losses: {value: 0.06}
         control: {safety_branch: true, safety_threshold: 5}  # Below 5, B evades as safely for less.
       paper:
         residual: {states: 40000}
