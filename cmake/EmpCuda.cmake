@@ -13,6 +13,8 @@ if(EMP_CUDA)
   # LibTorch adds the -gencode flags.
   set(CMAKE_CUDA_ARCHITECTURES OFF)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+  # nvcc has no later standard, so neither have the headers that kernels include.
+  set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
 endif()
 
@@ -45,8 +47,6 @@ function(emp_add_device_code target)
   endif()
 
   add_library(${library} SHARED ${copies})
-  # nvcc has no later standard, so neither have the headers that kernels include.
-  set_target_properties(${library} PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
   target_compile_options(${library} PRIVATE ${EMP_NVCC_FLAGS})
