@@ -153,7 +153,7 @@ void Binder::operator()(std::string_view key, std::span<double> values, Range ra
     std::vector<std::string> items = entry->items;
     // One number is a fixed start. `15,20` is more likely a range without its brackets.
     const bool is_fixed_start = path.starts_with("game.starts.") && !entry->is_list &&
-                                items.size() == 1 && items[0].find(',') == std::string::npos;
+                                items.size() == 1 && !items[0].contains(',');
     if (is_fixed_start) items.assign(values.size(), entry->items[0]);
     if ((!entry->is_list && !is_fixed_start) || items.size() != values.size()) {
       refuse(key, fmt::format(

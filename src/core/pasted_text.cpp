@@ -25,7 +25,7 @@ std::string as_typed(std::string_view pasted) {
     text += found == lookalikes.end() ? pasted.front() : found->second;
     pasted.remove_prefix(found == lookalikes.end() ? 1 : found->first.size());
   }
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   return text;
 }
 

@@ -207,7 +207,7 @@ class Inference {
   Estimate summarise(const Sample& sample, int state) const {
     const auto values = sample.starts.col(state);
     std::vector<int> order(values.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, {}, [&](int row) { return values[row]; });
     const auto quantile = [&](double share) {
       return values[*std::ranges::find_if(order.begin(), order.end() - 1, [&](int row) {

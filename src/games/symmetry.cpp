@@ -17,7 +17,7 @@ void rotate_part(std::vector<int>& places, int first, int count, int players) {
 
 std::vector<int> rotated_places(int size, int moving, int players) {
   std::vector<int> places(size);
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   rotate_part(places, 0, moving, players);
   return places;
 }

@@ -128,7 +128,7 @@ struct Orthogonalise {
   EMP_HD void operator()(int64_t row, const Crew& crew) const {
     const int size = width * width;
     float* matrix = matrices + row * size;
-    float* x = crew.memory<float>();
+    auto* x = crew.memory<float>();
     float* gram = x + size;
     float* polynomial = gram + size;
     crew.each(size / 4, [&](int i) { quad(x + 4 * i) = quad(matrix + 4 * i); });

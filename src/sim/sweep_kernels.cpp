@@ -19,11 +19,12 @@ struct SweepRow : Sweep<T> {
           slot == jet::value ? *this->terminal_constraints(player, trajectory) : 0;
     });
     for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories) {
-      crew.each(has_constraints ? 2 * players : players, size, [&](int row, int slot) {
-        if (row < players) {
-          this->cost_to_go(row, node)[slot] = cost(row, node, slot);
+      crew.each(has_constraints ? 2 * players : players, size, [&](int task, int slot) {
+        const int player = task < players ? task : task - players;
+        if (task < players) {
+          this->cost_to_go(player, node)[slot] = cost(player, node, slot);
         } else {
-          this->worst_constraint(row - players, node)[slot] = worst(row - players, node, slot);
+          this->worst_constraint(player, node)[slot] = worst(player, node, slot);
         }
       });
     }

@@ -56,7 +56,7 @@ std::vector<std::string> other_choices(const Config& base, const std::regex& key
     Config config = base;
     config.set(key + "=none_such");
     const std::string refusal = error_of([&] { resolved(config); });
-    const std::string listed = refusal.find("true or false") != std::string::npos
+    const std::string listed = refusal.contains("true or false")
                                    ? "true, false"
                                    : refusal.substr(refusal.find("are: ") + 5);
     const std::regex word("\\w+");

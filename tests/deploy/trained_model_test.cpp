@@ -48,7 +48,7 @@ TEST(TrainedModel, AnswersLikeThePolicyForEveryShapeOfNetwork) {
     const TrainedModel model(random_run("queue", {"network=" + network}));
     // 23 rows leave blocks of every size. Far outside the domain, tanh is saturated.
     const States at = random_states(model.game().info(), 23);
-    at.values[0].mul_(network.find("sin") == std::string::npos ? 100 : 1);
+    at.values[0].mul_(network.contains("sin") ? 1 : 100);
     const Answers answers = model.query(2, at);
     EXPECT_TRUE(is_close(answers.values, model.policy().predict(at).cost_to_go[2], 1e-4))
         << network;

@@ -87,7 +87,7 @@ TEST(StartsFile, ReadsRandomNumbersInRandomMixturesOfThoseForms) {
     const auto cell = [&](std::string text) {
       if (const std::size_t point = text.find('.'); point != std::string::npos)
         text.replace(point, 1, mark);
-      const std::string quote = text.find(separator) != std::string::npos ? "\"" : pick({"", "\""});
+      const std::string quote = text.contains(separator) ? "\"" : pick({"", "\""});
       return fmt::format("{0}{1}{2}{1}", pick({"", " "}), quote, text);
     };
 

@@ -33,10 +33,10 @@ Tensor number(double value) { return to_tensor(std::vector{value}, {}); }
 
 TEST(Optimiser, AdamIsLibTorchsForNetworksAndVariablesAtTheirOwnRates) {
   // More vectors than one launch takes.
-  std::vector<Tensor> variables;
-  for (int i = 0; i < 20; ++i) variables.push_back(random_tensor({5}, i));
-  std::vector<Tensor> factors;
-  for (int i = 0; i < 21; ++i) factors.push_back(number(1 + i));
+  std::vector<Tensor> variables(20);
+  for (int i = 0; Tensor& variable : variables) variable = random_tensor({5}, i++);
+  std::vector<Tensor> factors(21);
+  for (int i = 0; Tensor& factor : factors) factor = number(++i);
   Optimiser optimiser({test_network(small_shape, Backend::fused, at::kDouble)}, variables, factors,
                       {.kind = OptimiserKind::adam});
   std::vector<TorchAdam> expected(optimiser.parameters().begin(), optimiser.parameters().end());

@@ -144,7 +144,7 @@ Tensor finite_differences(const std::function<Tensor(const Tensor&)>& f, const T
 
 testing::AssertionResult mentions(const std::string& text, const std::vector<std::string>& parts) {
   for (const std::string& part : parts) {
-    if (text.find(part) == std::string::npos)
+    if (!text.contains(part))
       return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
   }
   return testing::AssertionSuccess();

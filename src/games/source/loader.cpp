@@ -105,7 +105,7 @@ void load_sources(const Config& config) {
     std::vector<std::string_view>& texts = embedded_sources(SourceGroup::games);
     std::erase(texts, loaded.text);
     texts.insert(texts.begin(), loaded.text);
-    if (loaded.text.find("_GAME(") != std::string::npos) latest_games.push_back(source);
+    if (loaded.text.contains("_GAME(")) latest_games.push_back(source);
   }
 }
 

@@ -24,17 +24,19 @@ class PointLosses {
   EMP_HD void operator()() const {
     for (int i = 0; IsBackward && i < size_; ++i) cost_.slopes[i] = safety_.slopes[i] = 0;
     for (int i = 0; !IsBackward && i < all_.num_columns; ++i) errors_[i] = 0;
-    int64_t row = point_;
-    if (row < all_.rollout.count) {
-      fit_labels(row);
-      if (has(PinnTerm::control)) fit_controls(row);
-      bellman(row, /*is_next=*/false);
-    } else if ((row -= all_.rollout.count) < all_.next.count) {
-      if (IsBackward) bellman(row, /*is_next=*/true);
-    } else if ((row -= all_.next.count) < all_.interior.count) {
-      residuals(row);
+    const int64_t first_next = all_.rollout.count;
+    const int64_t first_interior = first_next + all_.next.count;
+    const int64_t first_boundary = first_interior + all_.interior.count;
+    if (point_ < first_next) {
+      fit_labels(point_);
+      if (has(PinnTerm::control)) fit_controls(point_);
+      bellman(point_, /*is_next=*/false);
+    } else if (point_ < first_interior) {
+      if (IsBackward) bellman(point_ - first_next, /*is_next=*/true);
+    } else if (point_ < first_boundary) {
+      residuals(point_ - first_interior);
     } else {
-      boundaries(row - all_.interior.count);
+      boundaries(point_ - first_boundary);
     }
   }
 

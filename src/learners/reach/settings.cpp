@@ -78,7 +78,7 @@ ReachSettings ReachSettings::from(const Binder& bind, const Game& game) {
   settings.common.parameters(bind);
   bind.forget("network.cost_scale");  // A config may set it for all the methods that have costs.
 
-  std::iota(settings.players.begin(), settings.players.end(), 0);
+  std::ranges::iota(settings.players, 0);
   bind_players(bind, "reach.players", info.players, settings.players,
                "The players whose safety value is learned.");
   if (settings.players.empty()) bind.refuse("reach.players", "must name a player");
