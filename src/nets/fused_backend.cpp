@@ -1,5 +1,4 @@
 #include "core/gpu.hpp"
-#include "emp/games/plays.hpp"
 #include "nets/backends.hpp"
 #include "nets/fused_block.hpp"
 #include "nets/pullback.hpp"
@@ -86,11 +85,6 @@ Tensor parameter_gradient(const Call& call, const Tensor& parameters, const Tens
 }
 
 }  // namespace
-
-void detail::jets_on_cpu(const MlpShape& shape, const float* packed, int rows, const float* inputs,
-                         float* jets) {
-  fused::cpu::forward<float>({shape, packed, rows, inputs}, jets);
-}
 
 bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters) {
   if (parameters.is_cpu()) return fused::cpu::supports(shape);

@@ -1,8 +1,14 @@
 #include "learners/emp/self_play.hpp"
 
 #include "emp/games/plays.hpp"
+#include "nets/fused.hpp"
 
 namespace emp {
+
+void detail::jets_on_cpu(const MlpShape& shape, const float* packed, int rows, const float* inputs,
+                         float* jets) {
+  fused::cpu::forward<float>({shape, packed, rows, inputs}, jets);
+}
 
 NetworkPlayer::NetworkPlayer(const Game& game, const EmpNetworks& networks,
                              const ControlSettings& settings)
@@ -15,7 +21,6 @@ NetworkPlayer::NetworkPlayer(const Game& game, const EmpNetworks& networks,
 
 NetworkPlays NetworkPlayer::operator()(const Tensor& starts, const TimeGrid& grid,
                                        const Deviations& deviations) const {
-  constexpr int group_on_cpu = 32;  // A tile of the fused kernel for each player.
   const GameInfo& info = game_.info();
   const int64_t count = starts.size(0);
   const NetworkPlays result{
@@ -32,7 +37,7 @@ NetworkPlays NetworkPlayer::operator()(const Tensor& starts, const TimeGrid& gri
               .starts = rows_of<const float>(starts),
               .deviations = rows_of<const float>(deviations.draws),
               .deviating_share = static_cast<float>(deviations.share),
-              .group = starts.is_cpu() ? group_on_cpu : 1,
+              .group = starts.is_cpu() ? fused::cpu::tile_rows : 1,
               .is_on_gpu = !starts.is_cpu(),
               .times = rows_of<float>(result.played.times.flatten()),
               .states = rows_of<float>(result.played.states.flatten(0, 1)),
