@@ -82,7 +82,11 @@ struct Dual {
   EMP_HD friend Dual operator*(double a, const Dual& b) { return b * a; }
   EMP_HD friend Dual operator/(const Dual& a, double b) { return a * (1 / b); }
 
-  EMP_HD friend Dual& operator+=(Dual& a, const Dual& b) { return a = a + b; }
+  EMP_HD friend Dual& operator+=(Dual& a, const Dual& b) {
+    a.value += b.value;
+    for (int i = 0; i < N; ++i) a.d[i] += b.d[i];
+    return a;
+  }
   EMP_HD friend Dual& operator-=(Dual& a, const Dual& b) { return a = a - b; }
   EMP_HD friend Dual& operator*=(Dual& a, const Dual& b) { return a = a * b; }
   EMP_HD friend Dual& operator/=(Dual& a, const Dual& b) { return a = a / b; }

@@ -95,9 +95,13 @@ Command common_flags() {
   return flags;
 }
 
+/// Dual numbers gain from this processor's widest vectors. Without contraction into multiply-adds,
+/// the results are the same on every processor.
 Command host_command() {
   return Command{host_compiler(),
                  "-std=c++23",
+                 "-march=native",
+                 "-ffp-contract=off",
                  "-shared",
                  "-fPIC",
                  "-fno-gnu-unique",
@@ -108,9 +112,10 @@ Command host_command() {
          common_flags();
 }
 
+/// The text has the macros too, which name the processor's instruction sets.
 std::string key_of(const fs::path& source) {
   const Draft text(".ii");
-  run_compiler(host_command() + Command{"-E", "-P", source, "-o", text.path}, source);
+  run_compiler(host_command() + Command{"-E", "-P", "-dD", source, "-o", text.path}, source);
   return fmt::format("{}-{:016x}",
                      std::regex_replace(source.stem().string(), std::regex("\\W"), "_"),
                      std::hash<std::string>()(host_compiler() + read_file(text.path, 256)));
