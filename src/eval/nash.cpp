@@ -69,18 +69,11 @@ Trajectories play_samples(const Game& game, const TimeGrid& grid, const Tensor& 
 /// The controls [K, u] that follow a solution. Unstable dynamics would run away from its samples.
 Tensor tracking_controls(const Game& game, const Solutions& solutions, int64_t row,
                          const TimeGrid& grid) {
-  const auto matrix_of = [&](const Tensor& all) {
-    return RowMatrix::Map(all[row].data_ptr<double>(), all.size(1), all.size(2));
-  };
-  const auto samples = matrix_of(solutions.controls);
-  const Eigen::Index periods = samples.rows() - 1;
-  const Play play = LocalEquilibrium(game, matrix_of(solutions.states),
-                                     (samples.topRows(periods) + samples.bottomRows(periods)) / 2,
-                                     {game.info().horizon / static_cast<double>(periods), 2}, {},
-                                     /*penalty_share=*/0)
+  const Play play = LocalEquilibrium::around(game, solutions, row, 2, {}, /*penalty_share=*/0)
                         .followed(grid.periods, grid.control_period.substeps);
-  const Tensor controls = solutions.controls.new_empty({grid.periods, samples.cols()});
-  RowMatrix::Map(controls.data_ptr<double>(), grid.periods, samples.cols()) = play.controls();
+  const Tensor controls = solutions.controls.new_empty({grid.periods, play.controls().cols()});
+  RowMatrix::Map(controls.data_ptr<double>(), grid.periods, play.controls().cols()) =
+      play.controls();
   return controls;
 }
 

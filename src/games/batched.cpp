@@ -130,6 +130,14 @@ Tensor curvatures(const Game& game, const States& at, const Tensor& controls,
   return values;
 }
 
+void write_control_slopes(const Game& game, const States& at, const Tensor& controls,
+                          const Tensor& slopes) {
+  ask(game, at.values, [&]<class T>(T) {
+    return ControlSlopes<T>{points_of<T>(at), rows_of<const T>(controls),
+                            player_rows_of<T>(slopes.flatten(2))};
+  });
+}
+
 Tensor own_features(const Game& game, const Tensor& states) {
   const GameInfo& info = game.info();
   Tensor values = empty_as(

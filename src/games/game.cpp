@@ -6,6 +6,7 @@
 #include <limits>
 #include <ranges>
 
+#include "games/active_costates.hpp"
 #include "games/ranges.hpp"
 #include "games/receding.hpp"
 #include "games/symmetry.hpp"
@@ -43,6 +44,7 @@ void detail::bind_geometry(const Binder& section, const Ranges& ranges, GameInfo
 
 void detail::bind_structure(const Binder& section, const Ranges& ranges, const Game& game,
                             GameInfo& info) {
+  info.active_costates = find_active_costates(game);
   settle_symmetry(section, ranges, game, info);
   bind_receding(section, game, info);
   info.picks = take_picks(section, ranges);

@@ -22,7 +22,7 @@
 namespace emp {
 
 /// It works in doubles, since a stiff cost leaves M as a small difference of large terms. A task of
-/// the crew owns one row or one column of a player's matrix.
+/// the crew owns one row of a player's matrix.
 template <class T>
 class NewtonStep {
  public:
@@ -66,8 +66,9 @@ class NewtonStep {
     expand(node);
     find_strategies(node);
     close_loop();
-    crew_.each(players_, n_, [&](int player, int i) {
-      sweep_.cost_to_go(player, node)[jet::gradient + i] = static_cast<T>(costate(player, i)[n_]);
+    each_row([&](int player, int i) {
+      if (i < n_)
+        sweep_.cost_to_go(player, node)[jet::gradient + i] = static_cast<T>(costate(player, i)[n_]);
     });
     crew_.each(m_, [&](int j) { write_control(node, j); });
   }
@@ -96,16 +97,15 @@ class NewtonStep {
 
   EMP_HD double about(int j, int column) const { return terms_.control_table[j][column]; }
   EMP_HD int owner(int j) const { return static_cast<int>(about(j, control_column::owner)); }
-  EMP_HD bool optimises(int player) const {
-    return terms_.goal.responder < 0 || terms_.goal.responder == player;
-  }
+  EMP_HD bool optimises(int player) const { return terms_.goal.lets_optimise(player); }
 
-  /// Runs `task(player, i)` for each player that optimises, and each i below `count`.
+  /// Runs `task(player, c)` for each row c of a player's [H | g] that is needed.
   template <class Task>
-  EMP_HD void each_optimiser(int count, const Task& task) const {
-    const int responder = terms_.goal.responder;
-    crew_.each(responder < 0 ? players_ : 1, count,
-               [&](int player, int i) { task(responder < 0 ? player : responder, i); });
+  EMP_HD void each_row(const Task& task) const {
+    crew_.each(terms_.num_rows, [&](int k) {
+      const auto row = static_cast<int>(terms_.rows[k]);
+      task(row / z_, row % z_);
+    });
   }
 
   EMP_HD static void fill(double* target, int count, double value = 0) {
@@ -151,24 +151,18 @@ class NewtonStep {
   /// Forms each [H | g].
   EMP_HD void expand(int64_t node) const {
     crew_.each(players_ * z_ * (z_ + 1), [&](int i) { stages_[i] = 0; });
-    each_optimiser(1, [&](int player, int /*i*/) { add_cost_curvature(player, node); });
-    each_optimiser(z_, [&](int player, int c) {
-      fill(scratch(player, c), n_ + 1);  // Jᵀ [M' | m']
-      for (int i = 0; i < n_; ++i)
-        add(scratch(player, c), sweep_.slopes(node, i)[c], costate(player, i), n_ + 1);
-    });
-    each_optimiser(z_, [&](int player, int d) {
-      for (int i = 0; i < n_; ++i) {
-        const double slope = sweep_.slopes(node, i)[d];
-        if (slope == 0) continue;
-        for (int c = 0; c < z_; ++c) stage(player, c)[d] += scratch(player, c)[i] * slope;
-      }
+    crew_.each(players_, [&](int player) {
+      if (optimises(player)) add_cost_curvature(player, node);
     });
     const OutcomeLayout& layout = sweep_.layout;
     const double weight = sweep_.penalty_weight();
-    each_optimiser(z_, [&](int player, int c) {
-      stage(player, c)[z_] = scratch(player, c)[n_] +
-                             sweep_.slopes(node, layout.running_cost(player))[c] +
+    each_row([&](int player, int c) {
+      double* carried = scratch(player, c);  // Of Jᵀ [M' | m']
+      fill(carried, n_ + 1);
+      for (int i = 0; i < n_; ++i)
+        add(carried, sweep_.slopes(node, i)[c], costate(player, i), n_ + 1);
+      for (int i = 0; i < n_; ++i) add(stage(player, c), carried[i], sweep_.slopes(node, i), z_);
+      stage(player, c)[z_] = carried[n_] + sweep_.slopes(node, layout.running_cost(player))[c] +
                              weight * sweep_.slopes(node, layout.penalty(player))[c];
       // Gauss and Newton's form for each wall: its slope squared, over its size.
       for (int term = 0; term < layout.terms; ++term) {
@@ -278,7 +272,8 @@ class NewtonStep {
   /// Puts the strategies into each [H | g], which gives this period's [M | m].
   EMP_HD void close_loop() const {
     const bool reacts = terms_.goal.equilibrium != EquilibriumKind::open_loop;
-    each_optimiser(reacts ? z_ : n_, [&](int player, int c) {
+    each_row([&](int player, int c) {
+      if (c >= n_ && !reacts) return;
       const double* source = stage(player, c);
       double* target = c < n_ ? costate(player, c) : scratch(player, c);
       for (int i = 0; i < n_; ++i) target[i] = source[i];
@@ -286,8 +281,8 @@ class NewtonStep {
       for (int j = 0; j < m_; ++j) add(target, source[n_ + j], strategy(j), n_ + 1);
     });
     if (!reacts) return;
-    each_optimiser(n_, [&](int player, int i) {
-      for (int j = 0; j < m_; ++j)
+    each_row([&](int player, int i) {
+      for (int j = 0; j < m_ && i < n_; ++j)
         add(costate(player, i), strategy(j)[i], scratch(player, n_ + j), n_ + 1);
     });
   }
@@ -299,14 +294,45 @@ class NewtonStep {
     }
     if (!optimises(owner(j))) return;
     decrements_[j] -= strategy(j)[n_] * stage(owner(j), n_ + j)[z_];
-    if (terms_.control_effects.data == nullptr) return;
+    if (terms_.control_effects.data != nullptr) write_effects(node, j);
+  }
+
+  /// The costate at a period's start gives the best control for an instant, which is what a
+  /// controller should learn. But where its feedback is fast, that control overshoots when it is
+  /// held, and the plays oscillate. There the label turns into the step's own, the best for the
+  /// period.
+  EMP_HD void write_effects(int64_t node, int j) const {
     int own = 0;  // Its place among its player's controls.
     while (own < j && owner(j - own - 1) == owner(j)) ++own;
-    const double scale = 1 / (terms_.duration * std::sqrt(efforts_[j]));
-    T* effects =
-        terms_.control_effects(owner(j), node) + own * (jet::gradient + n_) + jet::gradient;
+    T* effects = terms_.control_effects(owner(j), node) + own * (jet::gradient + n_);
+    // Both are changes of the played control, and ignore its bounds.
+    double for_instant = -effects[jet::value];
     for (int i = 0; i < n_; ++i)
-      effects[i] = static_cast<T>(scale * sweep_.slopes(node, i)[n_ + j]);
+      for_instant -= effects[jet::gradient + i] * costate(owner(j), i)[n_];
+    for_instant /= efforts_[j];
+    const double for_period = strategy(j)[n_] + (std::isnan(held_[j]) ? 0 : pressure(j));
+    // The share of a disturbance that the feedback undoes in one period.
+    const double effort = terms_.duration * efforts_[j];
+    const double speed = 1 - effort / std::fmax(stage(owner(j), n_ + j)[n_ + j], effort);
+    const double wanted = for_instant + std::fmin(1.0, 2 * speed) * (for_period - for_instant);
+
+    // Just past a bound, a small error would take the control off it.
+    const double lowest = about(j, control_column::lowest) - terms_.played_controls[node][j];
+    const double highest = about(j, control_column::highest) - terms_.played_controls[node][j];
+    const double margin = (highest - lowest) / 4;
+    const double label = std::fmin(std::fmax(wanted, lowest - margin), highest + margin);
+    const double root = std::sqrt(efforts_[j]);
+    effects[effect::offset] = static_cast<T>(effects[jet::value] / root + root * label);
+    effects[effect::slack] = static_cast<T>(root * (label - wanted));
+    for (int i = 0; i < n_; ++i) effects[jet::gradient + i] /= static_cast<T>(root);
+  }
+
+  /// How far the slope that remains after the step would move a control against its effort.
+  EMP_HD double pressure(int j) const {
+    const double* own = stage(owner(j), n_ + j);
+    double slope = own[z_];
+    for (int k = 0; k < m_; ++k) slope += own[n_ + k] * strategy(k)[n_];
+    return -slope / (terms_.duration * efforts_[j]);
   }
 
   const Sweep<T>& sweep_;

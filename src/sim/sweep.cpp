@@ -15,6 +15,21 @@ std::vector<double> control_table(const GameInfo& info) {
   return table;
 }
 
+std::vector<double> newton_rows(const GameInfo& info, const NewtonGoal& goal) {
+  const int n = info.num_states();
+  const int z = n + info.num_controls();
+  const auto is_needed = [&](int player, int c) {
+    if (goal.equilibrium == EquilibriumKind::feedback) return true;
+    if (c >= n) return info.control_owners[c - n] == player;
+    return std::ranges::contains(info.active_costates, player * n + c);
+  };
+  std::vector<double> rows;
+  for (int row = 0; row < info.players * z; ++row) {
+    if (goal.lets_optimise(row / z) && is_needed(row / z, row % z)) rows.push_back(row);
+  }
+  return rows;
+}
+
 int newton_workspace_size(const GameInfo& info) {
   return NewtonStep<double>::workspace_size(info.players, info.num_states(), info.num_controls());
 }
@@ -23,7 +38,8 @@ NewtonSweep::NewtonSweep(const GameInfo& info, const NewtonGoal& wanted,
                          const at::TensorOptions& options)
     : goal(wanted),
       control_table(to_tensor(emp::control_table(info), {-1, control_column::count}).to(options)),
-      entries(to_tensor(info.curved_entries).to(options)) {}
+      entries(to_tensor(info.curved_entries).to(options)),
+      rows(to_tensor(newton_rows(info, goal)).to(options)) {}
 
 Labels sweep_backward(const Game& game, const Trajectories& played, const OutcomeTensors& periods,
                       const SweepOptions& options) {
@@ -61,16 +77,19 @@ Labels sweep_backward(const Game& game, const Trajectories& played, const Outcom
 
     const NewtonSweep& newton = *options.newton;
     const Tensor controls = played.controls.flatten(0, 1);
-    const Tensor running =
-        curvatures(game, played.nodes(0, played.grid.periods), controls, newton.entries);
+    const States nodes = played.nodes(0, played.grid.periods);
+    const Tensor running = curvatures(game, nodes, controls, newton.entries);
     const Tensor terminal = curvatures(game, end, {}, newton.entries);
     const Tensor workspace = place_workspace(sweep.crew_plan, controls.new_empty(0, at::kDouble),
                                              played.size(), newton_workspace_size(info));
     labels.control_effects =
         controls.new_zeros({sizes[0], sizes[1], info.most_controls(), sizes[2]});
+    write_control_slopes(game, nodes, controls, labels.control_effects);
     NewtonTerms<T>& terms = sweep.newton = {info, newton.goal, played.grid.control_period.duration};
     terms.control_table = rows_of<const T>(newton.control_table);
     terms.entries = newton.entries.data_ptr<T>();
+    terms.rows = newton.rows.data_ptr<T>();
+    terms.num_rows = static_cast<int>(newton.rows.size(0));
     terms.played_controls = rows_of<const T>(controls);
     terms.curvatures = rows_of<const T>(running);
     terms.terminal_curvatures = rows_of<const T>(terminal);

@@ -8,7 +8,8 @@
 ///
 /// Where g or P is stiff, or the dynamics are unstable, a small miss then gives a huge costate.
 /// A Newton sweep gives the costate of the nearby equilibrium instead. The two agree on an
-/// equilibrium's own play.
+/// equilibrium's own play. In open loop, a player's costates of states that it cannot move set no
+/// control, and keep the first form.
 
 #include "emp/sim/simulator.hpp"
 #include "sim/sweep_kernels.hpp"
@@ -22,6 +23,7 @@ struct NewtonSweep {
   NewtonGoal goal;
   Tensor control_table;
   Tensor entries;
+  Tensor rows;
   /// [K, N, u, x]. If defined, it is read for the players who do not optimise, and overwritten.
   Tensor gains;
 };
@@ -42,8 +44,10 @@ struct SweepOptions {
 struct Labels {
   Tensor cost_to_go;
   Tensor worst_constraint;  ///< The largest c still to come, always with the controls held.
-  /// From a Newton sweep: [P, (K + 1) N, controls of a player, 2 + x]. Times an error in a jet, it
-  /// gives the errors in the controls, scaled so that half of their square is their cost a second.
+  /// From a Newton sweep: [P, (K + 1) N, controls of a player, 2 + x]. A row's `effect::offset`,
+  /// plus its product with a gradient, says how far the control that this gradient gives lies below
+  /// the nearby equilibrium's. Half of its square is the cost a second. Up to `effect::slack` of it
+  /// only presses harder on a bound.
   Tensor control_effects;
   Tensor decrements;  ///< From a Newton sweep: how far each play is from an equilibrium, as a cost.
   Tensor offsets;     ///< From one with gains: the step of the controls, [K, N, u].

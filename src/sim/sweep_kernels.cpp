@@ -39,7 +39,6 @@ struct SweepRow : Sweep<T> {
   // Each of the next four is one entry of a jet at the node.
 
   EMP_HD T cost(int player, int64_t node, int slot) const {
-    if (slot != jet::value && this->newton.controls > 0) return 0;  // The Newton step writes it.
     const T sum = carried_back(node, this->cost_to_go(player, node + this->trajectories), slot) +
                   outcome(node, this->layout.running_cost(player), slot);
     if (this->multiplier == Multiplier::smooth)

@@ -23,13 +23,25 @@ inline constexpr int count = 4;
 
 std::vector<double> control_table(const GameInfo& info);
 
+/// A row of `Labels::control_effects` is as long as a jet, with these before its gradient's part.
+namespace effect {
+inline constexpr int offset = 0;
+inline constexpr int slack = 1;
+}  // namespace effect
+
 /// Which equilibrium a Newton sweep heads for.
 struct NewtonGoal {
   EquilibriumKind equilibrium = EquilibriumKind::open_loop;
   /// If it is a player, only that one optimises. The others follow the gains that they come with.
   int responder = -1;
   bool clips_hessians = true;  ///< Drops the costs' negative curvature.
+
+  EMP_HD bool lets_optimise(int player) const { return responder < 0 || responder == player; }
 };
+
+/// The rows of the players' [H | g] that the sweep must form, as indices into [players, z]. In open
+/// loop a player needs none for the others' controls, or for states that it cannot move.
+std::vector<double> newton_rows(const GameInfo& info, const NewtonGoal& goal);
 
 /// What turns the sweep into a Newton step. See `newton_step.hpp`.
 template <class T>
@@ -41,6 +53,8 @@ struct NewtonTerms {
   Rows<const T> control_table;
   const T* entries = nullptr;
   int num_entries = 0;
+  const T* rows = nullptr;  ///< See `newton_rows`.
+  int num_rows = 0;
   Rows<const T> played_controls;
   Rows<const T> curvatures;
   Rows<const T> terminal_curvatures;
@@ -50,7 +64,7 @@ struct NewtonTerms {
   Rows<T> gains;       ///< K in δu = k + K δx, row-major.
   Rows<T> offsets;     ///< k
   Rows<T> decrements;  ///< For each trajectory, the rate at which the players' own costs fall.
-  /// For each of a player's controls, what an error in the costate does to it: f_uᵀ / √l_uu.
+  /// Comes in as the plays' `ControlSlopes`, and goes out as `Labels::control_effects`.
   PlayerRows<T> control_effects;
 
   NewtonTerms() = default;

@@ -162,10 +162,10 @@ int BvpSolver::sample_periods() const {
 }
 
 BvpSolver::BvpSolver(const Game& game, const BvpSettings& settings)
-    : game_(game), settings_(settings), active_costates_(find_active_costates(game)) {}
+    : game_(game), settings_(settings) {}
 
 Equilibrium BvpSolver::solve(const Eigen::VectorXd& start) const {
-  PontryaginSystem system(game_, active_costates_);
+  PontryaginSystem system(game_);
   Equilibrium best;
   for (const Play& play : search_equilibria(game_, settings_, start)) {
     // The margin allows for the coarse grid.
@@ -175,9 +175,18 @@ Equilibrium BvpSolver::solve(const Eigen::VectorXd& start) const {
   return best;
 }
 
+Equilibrium BvpSolver::sketch(const Eigen::VectorXd& start) const {
+  const int stride = std::max(2, count_pieces(settings_.seed_steps, sample_periods()));
+  Play play =
+      resampled(search_equilibria(game_, settings_, start).front(), sample_periods() * stride);
+  const SolverStatus status = descend(play, {.iterations = settings_.seed_iterations / 6,
+                                             .cost_tolerance = settings_.check_tolerance});
+  return status == SolverStatus::diverged ? Equilibrium() : play.sampled(stride);
+}
+
 Equilibrium BvpSolver::polish(const Eigen::VectorXd& start, const RowMatrix& controls,
                               int substeps) const {
-  PontryaginSystem system(game_, active_costates_);
+  PontryaginSystem system(game_);
   Play play = resampled({game_, start, controls, substeps}, settings_.seed_steps);
   descend(play, {.iterations = settings_.seed_iterations});
   return solve_near(game_, settings_, system, play);

@@ -36,6 +36,7 @@ class BvpSolver final : public StartSolver {
   BvpSolver(const Game& game, const BvpSettings& settings);
 
   Equilibrium solve(const Eigen::VectorXd& start) const override;
+  Equilibrium sketch(const Eigen::VectorXd& start) const override;
   Equilibrium polish(const Eigen::VectorXd& start, const RowMatrix& controls,
                      int substeps) const override;
   int sample_periods() const override;
@@ -43,7 +44,6 @@ class BvpSolver final : public StartSolver {
  private:
   const Game& game_;
   BvpSettings settings_;
-  std::vector<int> active_costates_;
 };
 
 }  // namespace emp

@@ -97,13 +97,14 @@ LocalEquilibrium::LocalEquilibrium(const Game& of_game, RowMatrix path_states,
   game->run({periods},
             Outcomes<double>{at, rows_in(controls), period, derivatives, rows_out(outcomes),
                              rows_out(jacobians), /*watches_constraints=*/false});
-  // The damping goes before the game's own curvatures, as a cost on every state for every player.
-  const int damped = damping > 0 ? info.players * info.num_states() : 0;
+  // The damping goes before the game's own curvatures, as a cost to each player on the states that
+  // it moves.
+  const int damped = damping > 0 ? static_cast<int>(info.active_costates.size()) : 0;
   RowMatrix curvatures = RowMatrix::Zero(periods + 1, damped + info.num_curved_entries());
   std::vector<double> entries;
   for (int k = 0; k < damped; ++k) {
-    const int player = k / info.num_states();
-    const int i = k % info.num_states();
+    const int player = info.active_costates[k] / info.num_states();
+    const int i = info.active_costates[k] % info.num_states();
     entries.insert(entries.end(), {1.0 * player, 1.0 * i, 1.0 * i});
     curvatures.col(k).head(periods).setConstant(damping /
                                                 (info.horizon * square(info.domain.width(i))));
@@ -123,11 +124,14 @@ LocalEquilibrium::LocalEquilibrium(const Game& of_game, RowMatrix path_states,
   const RowMatrix terminal = terminal_jets(*game, end);
 
   const std::vector<double> table = control_table(info);
+  const std::vector<double> rows = newton_rows(info, goal);
   Eigen::VectorXd workspace(newton_workspace_size(info));
   NewtonTerms<double> terms(info, goal, period.duration);
   terms.control_table = {table.data(), control_column::count};
   terms.entries = entries.data();
   terms.num_entries += damped;
+  terms.rows = rows.data();
+  terms.num_rows = static_cast<int>(rows.size());
   terms.played_controls = rows_in(controls);
   terms.curvatures = rows_in(curvatures);
   terms.terminal_curvatures = {curvatures.row(periods).data()};
@@ -144,6 +148,22 @@ LocalEquilibrium::LocalEquilibrium(const Game& of_game, RowMatrix path_states,
                         .penalty_share = &penalty_share,
                         .cost_to_go = {jets.data(), terminal.cols(), jets.cols()},
                         .newton = terms});
+}
+
+LocalEquilibrium LocalEquilibrium::around(const Game& game, const Solutions& solutions, int64_t row,
+                                          int substeps, const NewtonGoal& goal,
+                                          double penalty_share) {
+  const auto matrix_of = [&](const Tensor& all) {
+    return RowMatrix::Map(rows_of<const double>(all.flatten(1))[row], all.size(1), all.size(2));
+  };
+  const auto samples = matrix_of(solutions.controls);
+  const Eigen::Index periods = samples.rows() - 1;
+  return {game,
+          matrix_of(solutions.states),
+          (samples.topRows(periods) + samples.bottomRows(periods)) / 2,
+          {game.info().horizon / static_cast<double>(periods), substeps},
+          goal,
+          penalty_share};
 }
 
 Eigen::RowVectorXd LocalEquilibrium::tracking(int period, const Eigen::RowVectorXd& shift) const {
@@ -176,6 +196,7 @@ SolverStatus descend(Play& play, const DescentOptions& options) {
   double damping = 0;
   Eigen::ArrayXXd previous;
   for (int iteration = 0; iteration < options.iterations; ++iteration) {
+    if (options.is_futile && options.is_futile(play)) return SolverStatus::stalled;
     const LocalEquilibrium local(play, options.goal, options.penalty_share, damping);
     const Eigen::ArrayXXd step = local.offsets.array().rowwise() / ranges.array();
     if (std::isinf(play.cost()) || !local.jets.allFinite()) return SolverStatus::diverged;

@@ -21,6 +21,10 @@ struct LocalEquilibrium {
       : LocalEquilibrium(play.game(), play.states(), play.controls(), play.control_period(), goal,
                          penalty_share, damping) {}
 
+  /// Around one of the solutions, on the grid of its samples.
+  static LocalEquilibrium around(const Game& game, const Solutions& solutions, int64_t row,
+                                 int substeps, const NewtonGoal& goal, double penalty_share);
+
   /// The path's controls, and what the gains add for being `shift` away from it.
   Eigen::RowVectorXd tracking(int period, const Eigen::RowVectorXd& shift) const;
 
@@ -48,6 +52,7 @@ struct DescentOptions {
   double cost_tolerance = 1e-4;         ///< Of the decrement, as a share of the costs.
   double control_tolerance = INFINITY;  ///< Of the offsets, as a share of each control's range.
   double trust_region = INFINITY;       ///< Of the states' moves, as a share of the domain.
+  std::function<bool(const Play&)> is_futile;  ///< If it is set, it is asked before each step.
 };
 
 /// Improves the play in place. It has converged when the whole step is small, whatever share of it

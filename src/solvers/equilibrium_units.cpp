@@ -9,12 +9,20 @@ namespace {
 
 constexpr int measured_starts = 32;
 
-/// Those that are finite.
-std::vector<Play> sample_plays(const Game& game, bool is_penalised) {
+/// Those that are finite. With `earlier` plays of a game with another penalty, no search is needed.
+std::vector<Play> sample_plays(const Game& game, bool is_penalised,
+                               const std::vector<Play>& earlier) {
   BvpSettings settings = BvpSettings::defaults(game.info());
   settings.restarts = 0;
-  std::vector<std::optional<Play>> found(measured_starts);
-  parallel_jobs(measured_starts, [&](int64_t i) {
+  std::vector<std::optional<Play>> found(earlier.empty() ? measured_starts : earlier.size());
+  parallel_jobs(std::ssize(found), [&](int64_t i) {
+    if (!earlier.empty()) {
+      const Play& known = earlier[i];
+      found[i] =
+          Play(game, known.states().row(0), known.controls(), known.control_period().substeps);
+      descend(*found[i], {.iterations = settings.seed_iterations});
+      return;
+    }
     const Eigen::VectorXd start =
         as_row(game.info().starts.sample(RandomStream(Purpose::checks), i));
     found[i] = is_penalised ? search_equilibria(game, settings, start).front()
@@ -68,9 +76,10 @@ Units units_at_equilibria(const std::function<std::shared_ptr<const Game>(const 
   constexpr double dear_penalty = 0.05;
   Units units = rough;
   std::vector<double> thickenings(rough.gaps.size(), 1);
+  std::vector<Play> plays;
   for (int pass = 0; pass < max_passes; ++pass) {
     const std::shared_ptr<const Game> game = game_with(units);
-    const std::vector<Play> plays = sample_plays(*game, /*is_penalised=*/pass > 0);
+    plays = sample_plays(*game, /*is_penalised=*/pass > 0, plays);
     if (plays.size() < measured_starts / 2) break;
     const double earlier_cost = units.cost;
     units = units_of(*game, plays);
@@ -80,6 +89,8 @@ Units units_at_equilibria(const std::function<std::shared_ptr<const Game>(const 
       units.cost =
           units.cost > 1e-6 * rough.cost ? std::min(rough.cost, 10 * units.cost) : rough.cost;
     const Eigen::RowVectorXd penalties = mean_penalties(*game, plays) / units.cost;
+    // Only a thicker wall leaves the ways of passing as they were.
+    if (!is_settled) plays.clear();
     const bool may_thicken = is_settled && penalties.size() == std::ssize(thickenings);
     for (int k = 0; k < std::ssize(thickenings); ++k) {
       if (may_thicken && thickenings[k] < max_thickening && penalties[k] > active_penalty &&

@@ -44,23 +44,23 @@ double Play::cost(double penalty_share) const {
   return std::isfinite(sum) ? sum : INFINITY;
 }
 
-Eigen::RowVectorXd Play::least_gaps() const {
-  const int constraints = game_->info().num_constraints();
-  const Eigen::VectorXd at = times();
-  RowMatrix gaps(periods() * layout_.players, constraints);
-  game_->run(
-      {periods()},
-      LeastGaps<double>{.at = {{at.data(), 1}, {states_.data(), states_.cols()}},
-                        .controls = {controls_.data(), controls_.cols()},
-                        .control_period = control_period_,
-                        .gaps = {gaps.data(), int64_t{periods()} * constraints, constraints}});
-  return gaps.hasNaN() ? Eigen::RowVectorXd::Constant(constraints, NAN).eval()
-                       : gaps.colwise().minCoeff();
-}
-
 double Play::least_gap() const {
-  return game_->info().num_constraints() > 0 ? least_gaps().minCoeff<Eigen::PropagateNaN>()
-                                             : INFINITY;
+  const int constraints = game_->info().num_constraints();
+  if (constraints == 0) return INFINITY;
+  const Eigen::VectorXd at = times();
+  Eigen::VectorXd gaps(periods() * layout_.players * constraints);
+  const auto least_over = [&](const ControlPeriod& span, double ceiling) {
+    game_->run(
+        {periods()},
+        LeastGaps<double>{.at = {{at.data(), 1}, {states_.data(), states_.cols()}},
+                          .controls = {controls_.data(), controls_.cols()},
+                          .control_period = span,
+                          .gaps = {gaps.data(), int64_t{periods()} * constraints, constraints},
+                          .ceiling = ceiling});
+    return gaps.minCoeff<Eigen::PropagateNaN>();
+  };
+  // The nodes alone show which periods are worth a search.
+  return least_over(control_period_, least_over({}, INFINITY));
 }
 
 Eigen::RowVectorXd Play::jumps() const {

@@ -41,8 +41,6 @@ class Play {
   /// Infinite if the play is not finite.
   double cost(double penalty_share = 1) const;
 
-  /// For each constraint.
-  Eigen::RowVectorXd least_gaps() const;
   /// Infinite for a game without constraints.
   double least_gap() const;
 

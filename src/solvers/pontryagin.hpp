@@ -7,14 +7,10 @@
 
 namespace emp {
 
-/// The costates that reach a control, directly or through other costates, as indices into
-/// [players, x]. Where each player moves only its own states, they are half of all.
-std::vector<int> find_active_costates(const Game& game);
-
 /// Pontryagin's conditions as a boundary value problem in y = (x, the active costates).
 class PontryaginSystem final : public BoundaryValueProblem {
  public:
-  PontryaginSystem(const Game& game, const std::vector<int>& active_costates);
+  explicit PontryaginSystem(const Game& game);
 
   int num_given() const override { return states_; }
   Eigen::ArrayXd units(Eigen::Index size) const override;

@@ -1,7 +1,8 @@
 #include "solvers/search.hpp"
 
 #include <algorithm>
-#include <numbers>
+
+#include "solvers/waves.hpp"
 
 namespace emp {
 namespace {
@@ -16,7 +17,8 @@ enum class Wall : std::uint8_t {
   rising,  ///< Eases it out of a collision, from which the full wall would throw it far.
 };
 
-Play settle(Play play, Wall wall, const BvpSettings& settings) {
+Play settle(Play play, Wall wall, const BvpSettings& settings,
+            const std::function<bool(const Play&)>& is_futile = {}) {
   const auto descend_roughly = [&](double share) {
     descend(play, {.penalty_share = share,
                    .iterations = settings.seed_iterations / 6,
@@ -29,7 +31,7 @@ Play settle(Play play, Wall wall, const BvpSettings& settings) {
     if (share > 0.5) break;
     descend_roughly(share);
   }
-  descend(play, {.iterations = settings.seed_iterations});
+  descend(play, {.iterations = settings.seed_iterations, .is_futile = is_futile});
   return play;
 }
 
@@ -40,25 +42,16 @@ class EquilibriumSearch {
         settings_(settings),
         free_(free_play(game, settings, start)),
         around_(free_, {}, 0),
-        efforts_(info_.num_controls()) {
-    LocalDerivatives local(game);
-    const Eigen::VectorXd no_costates = Eigen::VectorXd::Zero(info_.players * start.size());
-    local.expand(0, start.data(), free_.controls().data(), no_costates.data(), Order::second);
-    for (int j = 0; j < info_.num_controls(); ++j) {
-      efforts_[j] =
-          std::max(local.hessian(info_.control_owners[j])(start.size() + j, start.size() + j),
-                   100 * info_.units.cost / (info_.horizon * square(info_.controls.width(j))));
-    }
+        waves_(game, start.data(), free_.controls().data()) {
     keep(settle(free_, Wall::rising, settings));
   }
 
   /// Whether it is the best so far, by more than the descent's own error.
   bool keep(Play play) {
-    const double margin = 1e-3 * info_.units.cost;
-    const bool is_best = plays_.empty() || play.cost() < plays_.front().cost() - 10 * margin;
-    const auto twin = std::ranges::find_if(plays_, [&](const Play& other) {
-      return effort_of(other.controls() - play.controls()) < 30 * margin;
-    });
+    const bool is_best =
+        plays_.empty() || play.cost() < plays_.front().cost() - 0.01 * info_.units.cost;
+    const auto twin =
+        std::ranges::find_if(plays_, [&](const Play& other) { return are_twins(play, other); });
     if (twin == plays_.end()) {
       plays_.push_back(std::move(play));
     } else if (play.cost() < twin->cost()) {
@@ -77,6 +70,7 @@ class EquilibriumSearch {
         offsets *= -2;
       } else {
         offsets.middleCols(info_.first_control(player), info_.num_controls(player)) *= -3;
+        if (is_slight(offsets - best_offsets())) continue;
       }
       if (try_offsets(offsets) && player >= 0) player = -1;
     }
@@ -88,13 +82,7 @@ class EquilibriumSearch {
     const double usual = std::clamp(plays_.front().cost() - free_.cost(0), 5 * info_.units.cost,
                                     100 * info_.units.cost);
     const double budget = usual * std::pow(10, random.uniform(0, -0.3, 1));
-    const Eigen::ArrayXd angles =
-        Eigen::ArrayXd::LinSpaced(free_.periods(), 0, std::numbers::pi * random.uniform(1, 1, 3));
-    RowMatrix waves(free_.periods(), info_.num_controls());
-    for (int j = 0; j < waves.cols(); ++j)
-      waves.col(j) = random.uniform(2 + 2 * j, -1, 1) / std::sqrt(efforts_[j]) *
-                     (angles + random.uniform(3 + 2 * j, -1, 1)).cos();
-    waves *= std::sqrt(budget / effort_of(waves));
+    const RowMatrix waves = waves_.draw(random, free_.periods(), budget, /*most_turns=*/3);
     const RowMatrix centre = best_offsets() * (number % 2);
     const bool first_gains = try_offsets(centre + waves);
     return try_offsets(centre - waves, Wall::rising) || first_gains;
@@ -109,9 +97,11 @@ class EquilibriumSearch {
   std::vector<Play> plays() && { return std::move(plays_); }
 
  private:
-  /// What a change of the controls would cost in effort.
-  double effort_of(const RowMatrix& change) const {
-    return (change.cwiseAbs2() * efforts_).sum() * free_.control_period().duration / 2;
+  bool is_slight(const RowMatrix& change) const {
+    return waves_.effort_of(change) < 0.03 * info_.units.cost;
+  }
+  bool are_twins(const Play& one, const Play& other) const {
+    return is_slight(one.controls() - other.controls());
   }
 
   RowMatrix best_offsets() const {
@@ -122,15 +112,27 @@ class EquilibriumSearch {
     return offsets;
   }
 
+  /// Gives up on a descent that has met a known play, or that crawls far above the best one.
   bool try_offsets(const RowMatrix& offsets, Wall wall = Wall::high) {
-    return keep(settle(around_.play_with(offsets), wall, settings_));
+    constexpr std::size_t span = 4;
+    std::vector<double> excesses;
+    bool is_futile = false;
+    Play play = settle(around_.play_with(offsets), wall, settings_, [&](const Play& now) {
+      const double excess = excesses.emplace_back(now.cost() - plays_.front().cost());
+      const bool crawls = excesses.size() > span && excess > 5 * info_.units.cost &&
+                          excess > 0.8 * excesses.rbegin()[span];
+      return is_futile = crawls || std::ranges::any_of(plays_, [&](const Play& known) {
+                           return known.cost() < now.cost() && are_twins(now, known);
+                         });
+    });
+    return !is_futile && keep(std::move(play));
   }
 
   const GameInfo& info_;
   const BvpSettings& settings_;
   Play free_;
   LocalEquilibrium around_;
-  Eigen::VectorXd efforts_;  ///< Each control's curvature in its own player's running cost.
+  Waves waves_;
   std::vector<Play> plays_;
 };
 

@@ -87,12 +87,13 @@ Solutions Solutions::join(const std::vector<Solutions>& parts) {
 }
 
 Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tensor& starts,
-                     const std::function<void(const Equilibrium&)>& on_each) {
+                     const std::function<void(const Equilibrium&)>& on_each, Accuracy accuracy) {
   const Solutions all = Solutions::unsolved(info, starts, solver.sample_periods() + 1);
   parallel_jobs(starts.size(0), [&](int64_t row) {
     const Stopwatch stopwatch;
+    const auto start = Eigen::VectorXd::Map(rows_of<double>(all.starts)[row], info.num_states());
     const Equilibrium result =
-        solver.solve(Eigen::VectorXd::Map(rows_of<double>(all.starts)[row], info.num_states()));
+        accuracy == Accuracy::full ? solver.solve(start) : solver.sketch(start);
     all.seconds.data_ptr<double>()[row] = stopwatch.seconds();
     all.store(row, result);
     on_each(result);

@@ -28,6 +28,9 @@ class StartSolver {
 
   virtual Equilibrium solve(const Eigen::VectorXd& start) const = 0;
 
+  /// The same, only as exactly as a network could learn it, and so sooner.
+  virtual Equilibrium sketch(const Eigen::VectorXd& start) const { return solve(start); }
+
   /// The equilibrium near one play, which has a row of controls for each of its equal periods.
   virtual Equilibrium polish(const Eigen::VectorXd& /*start*/, const RowMatrix& /*controls*/,
                              int /*substeps*/) const {
@@ -38,9 +41,12 @@ class StartSolver {
   virtual int sample_periods() const = 0;
 };
 
+enum class Accuracy : std::uint8_t { full, sketch };
+
 /// Solves each of `starts` [N, x] in parallel, and calls `on_each` with each result.
 Solutions solve_each(const GameInfo& info, const StartSolver& solver, const Tensor& starts,
-                     const std::function<void(const Equilibrium&)>& on_each);
+                     const std::function<void(const Equilibrium&)>& on_each,
+                     Accuracy accuracy = Accuracy::full);
 /// The same, and shows the progress.
 Solutions solve_starts(const GameInfo& info, const StartSolver& solver, const Tensor& starts);
 

@@ -4,6 +4,7 @@
 
 #include "solvers/play.hpp"
 #include "solvers/pontryagin.hpp"
+#include "solvers/waves.hpp"
 #include "support/support.hpp"
 
 namespace emp {
@@ -134,15 +135,33 @@ TEST(Bvp, SolvesAnUnstableGameWhoseOpenLoopMagnifiesErrorsByABillion) {
   EXPECT_NEAR(result.summed_value(), 7 + std::sqrt(50), 0.03);
 }
 
+TEST(Bvp, ASketchIsCloseToTheSolution) {
+  const auto game = test_game("case1");
+  const BvpSolver solver(*game, BvpSettings::defaults(game->info()));
+  const Eigen::VectorXd start = vector_of({15.38099, 19.40763, 18.1505, 18.68993});
+  const Equilibrium solution = solver.solve(start);
+  const Equilibrium sketch = solver.sketch(start);
+  ASSERT_TRUE(sketch.has_converged());
+  EXPECT_NEAR(sketch.summed_value() / solution.summed_value(), 1, 0.005);
+  EXPECT_LT((sketch.states - solution.states).cwiseAbs().maxCoeff(), 0.05);
+}
+
+TEST(Waves, CostTheEffortThatIsAskedFor) {
+  const auto game = test_game("linear_quadratic");
+  const Eigen::VectorXd start = vector_of({1});
+  const RowMatrix controls = Waves(*game, start.data(), vector_of({0, 0}).data())
+                                 .draw(RandomStream(Purpose::checks), 50, 0.7, 8);
+  EXPECT_NEAR(Play(*game, start, controls, 1).running_cost(), 0.7, 1e-9);
+}
+
 TEST(Pontryagin, KeepsOnlyTheCostatesThatReachAControl) {
-  EXPECT_EQ(find_active_costates(*test_game("case1")), std::vector({0, 1, 6, 7}));
-  EXPECT_EQ(find_active_costates(*test_game("lopsided")), std::vector({0, 1, 2, 3, 5}));
+  EXPECT_EQ(test_game("case1")->info().active_costates, std::vector({0, 1, 6, 7}));
+  EXPECT_EQ(test_game("lopsided")->info().active_costates, std::vector({0, 1, 2, 3, 5}));
 }
 
 TEST(Pontryagin, JacobianMatchesFiniteDifferencesThroughTheControls) {
   const auto game = test_game("lopsided");
-  const std::vector<int> active = find_active_costates(*game);
-  PontryaginSystem system(*game, active);
+  PontryaginSystem system(*game);
   // The second point puts `push` on its bound.
   for (const Eigen::VectorXd& y : {vector_of({0.1, 1, 0.6, 0.5, -0.4, 0.3, 1, -2}),
                                    vector_of({0.1, 1, 0.6, 9, -0.4, 0.3, 1, -2})}) {

@@ -62,6 +62,10 @@ OutcomeTensors outcomes(const Game& game, const States& at, const Tensor& contro
 Tensor curvatures(const Game& game, const States& at, const Tensor& controls,
                   const Tensor& entries);
 
+/// Writes `ControlSlopes` into the first N rows of `slopes`: [P, N or more, most controls, 2 + x].
+void write_control_slopes(const Game& game, const States& at, const Tensor& controls,
+                          const Tensor& slopes);
+
 /// Each of the game's own features as its value and then its gradient: [P, N, features × (1 + x)].
 Tensor own_features(const Game& game, const Tensor& states);
 

@@ -43,6 +43,9 @@ struct GameInfo : Signature {
   int features = 0;
   /// The entries of the costs' Hessians that are not always zero. See `Curvatures`.
   std::vector<double> curved_entries;
+  /// The costates that reach a control, as indices into [players, x]. They are those of the states
+  /// that their player can move.
+  std::vector<int> active_costates;
 
   bool is_receding() const { return !recentring.empty(); }
 
@@ -78,6 +81,7 @@ class GameKernels {
   virtual void run(const Launch& launch, const Outcomes<T>& query) const = 0;
   virtual void run(const Launch& launch, const LeastGaps<T>& query) const = 0;
   virtual void run(const Launch& launch, const Curvatures<T>& query) const = 0;
+  virtual void run(const Launch& launch, const ControlSlopes<T>& query) const = 0;
   virtual void run(const Launch& launch, const Features<T>& query) const = 0;
 };
 
@@ -140,7 +144,8 @@ bool register_game(const char* name, GameFactory factory) noexcept;
 /// Binds the horizon and the three boxes, and fills in what follows from them.
 void bind_geometry(const Binder& section, const Ranges& ranges, GameInfo& info);
 
-/// Fills in what needs the configured game itself: its symmetry, and how it recedes.
+/// Fills in what needs the configured game itself: its active costates, its symmetry, and how it
+/// recedes.
 void bind_structure(const Binder& section, const Ranges& ranges, const Game& game, GameInfo& info);
 
 /// Those on and below the diagonal that are not zero at some probe, and those of each player's own

@@ -20,7 +20,7 @@ class GapSearch {
   /// The players' gaps, one after another.
   static constexpr int count = num_players<G> * num_constraints<G>;
 
-  EMP_HD explicit GapSearch(const Model<G>& model) : model_(model) {
+  EMP_HD GapSearch(const Model<G>& model, T ceiling) : model_(model), ceiling_(ceiling) {
     for (int i = 0; i < count; ++i) least_[i] = std::numeric_limits<T>::infinity();
   }
 
@@ -93,13 +93,15 @@ class GapSearch {
       if (first * change > 0 && last * change > 0 && steepest <= 3 * std::abs(change)) continue;
       // Otherwise the gap is taken to change no faster than it does at either sample.
       const T floor = (left[i].value + right[i].value - steepest) / 2;
-      if (floor < least_[i] - T(gap_tolerance * model_.gap_scales[i % num_constraints<G>]))
+      if (floor < ceiling_ &&
+          floor < least_[i] - T(gap_tolerance * model_.gap_scales[i % num_constraints<G>]))
         return true;
     }
     return false;
   }
 
   const Model<G>& model_;
+  T ceiling_;
   double time_ = 0;
   double step_ = 0;
   State start_, midpoint_, end_;

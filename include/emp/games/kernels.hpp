@@ -148,8 +148,9 @@ EMP_HD void answer(const Model<G>& model, const OutcomesAlong<T, Directions>& qu
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const LeastGaps<T>& query, int64_t row) {
   if constexpr (num_constraints<G> > 0) {
-    const auto least = GapSearch<G, T>(model).least_gaps(*query.at.times[row], query.at.states[row],
-                                                         query.controls[row], query.control_period);
+    const auto least = GapSearch<G, T>(model, query.ceiling)
+                           .least_gaps(*query.at.times[row], query.at.states[row],
+                                       query.controls[row], query.control_period);
     for (int i = 0; i < least.size(); ++i)
       query.gaps(i / num_constraints<G>, row)[i % num_constraints<G>] = least[i];
   }
@@ -175,6 +176,27 @@ EMP_HD void answer(const Model<G>& model, const Curvatures<T>& query, int64_t ro
     query.values[row][k] = cost.d[0].d[0];
     outer = inner = 0;
   }
+}
+
+template <class G, class T>
+EMP_HD void answer(const Model<G>& model, const ControlSlopes<T>& query, int64_t row) {
+  using D = Dual<T, num_controls<G>>;
+  constexpr int n = num_states<G>;
+  const D time = *query.at.times[row];
+  const auto x = as_constants<D, n>(query.at.states[row]);
+  const auto u = as_variables<D, num_controls<G>>(query.controls[row]);
+  const auto rates = model.game.dynamics(time, x, u);
+  for_each_player<G>([&](auto number) {
+    constexpr int player = decltype(number)::value;
+    constexpr int first = decltype(G::controls)::template offset<player>;
+    constexpr int count = decltype(G::controls)::template count<player>;
+    const D cost = model.game.running_cost(player, time, x, u);
+    T* out = query.values(player, row);
+    for (int j = first; j < first + count; ++j, out += jet::gradient + n) {
+      out[jet::value] = cost.d[j];
+      for (int i = 0; i < n; ++i) out[jet::gradient + i] = rates[i].d[j];
+    }
+  });
 }
 
 template <class G, class T>

@@ -138,6 +138,15 @@ struct Curvatures {
   Rows<T> values;
 };
 
+/// For each of a player's controls, a jet's worth of numbers: ∂l/∂u as its value, and ∂f/∂u as its
+/// gradient. The time's slot is not written.
+template <class T>
+struct ControlSlopes {
+  Points<T> at;
+  Rows<const T> controls;
+  PlayerRows<T> values;
+};
+
 /// Each of the game's own features as its value and then its gradient, for each player.
 template <class T>
 struct Features {
@@ -155,6 +164,7 @@ struct LeastGaps {
   Rows<const T> controls;
   ControlPeriod control_period;
   PlayerRows<T> gaps;
+  T ceiling = INFINITY;  ///< A least gap that lies above it may be found too high.
 };
 
 /// Derivatives at one point by z = (x, u), for solvers on the CPU. Matrices are row-major, and

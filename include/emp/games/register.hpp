@@ -59,6 +59,9 @@ class TypedKernels final : public GameKernels<T> {
   void run(const Launch& launch, const Curvatures<T>& query) const override {
     launch_rows(launch, cheap_grain, query);
   }
+  void run(const Launch& launch, const ControlSlopes<T>& query) const override {
+    launch_rows(launch, cheap_grain, query);
+  }
   void run(const Launch& launch, const Features<T>& query) const override {
     launch_rows(launch, cheap_grain, query);
   }

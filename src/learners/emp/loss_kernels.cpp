@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "emp/games/queries.hpp"
+#include "sim/sweep_kernels.hpp"
 
 namespace emp {
 namespace {
@@ -101,12 +101,13 @@ class PointLosses {
   /// An L1 fit is a median, which is zero where most plays never meet. So the centre is quadratic.
   EMP_HD void fit_controls(int64_t row) const {
     constexpr T largest = 1e15;  // Its square is a float.
-    const T* label = all_.rollout.cost_labels(player_, row);
     const T* effects = all_.rollout.control_effects(player_, row);
     const auto miss_of = [&](int control) {
-      T sum = 0;
-      for (int i = 0; i < size_; ++i)
-        sum += (cost_.at[i] - label[i]) * effects[control * size_ + i];
+      const T* own = effects + control * size_;
+      T sum = own[effect::offset];
+      for (int i = jet::gradient; i < size_; ++i) sum += cost_.at[i] * own[i];
+      const T slack = own[effect::slack];
+      if (sum * slack > 0) sum = std::abs(sum) > std::abs(slack) ? sum - slack : 0;
       return std::abs(sum) > largest ? sign(sum) * largest : sum;
     };
     T squares = all_.control_width * all_.control_width;
@@ -119,7 +120,8 @@ class PointLosses {
     for (int control = 0; IsBackward && control < all_.most_controls; ++control) {
       const T miss = miss_of(control);
       const T slope = std::abs(miss) < largest ? weight(PinnTerm::control) * miss / root : 0;
-      for (int i = 0; i < size_; ++i) cost_.pull(i, slope * effects[control * size_ + i]);
+      for (int i = jet::gradient; i < size_; ++i)
+        cost_.pull(i, slope * effects[control * size_ + i]);
     }
   }
 

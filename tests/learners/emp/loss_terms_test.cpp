@@ -119,7 +119,12 @@ std::vector<Tensor> errors_by_autograd(const Batch& batch, const EmpSettings& se
   }
   const Tensor cost_miss = batch["rollout.cost"] - batch["rollout.cost_label"];
   const Tensor safety_miss = batch["rollout.safety"] - batch["rollout.safety_label"];
-  const Tensor control_miss = (cost_miss.unsqueeze(2) * batch["rollout.control_effects"]).sum(3);
+  const Tensor& effects = batch["rollout.control_effects"];
+  const Tensor shortfall =
+      effects.select(3, effect::offset) +
+      (batch["rollout.cost"].unsqueeze(2) * effects).slice(3, jet::gradient).sum(3);
+  const Tensor slack = effects.select(3, effect::slack);
+  const Tensor control_miss = shortfall - shortfall.clamp(slack.clamp_max(0), slack.clamp_min(0));
   const double width = settings.losses.control_width;
   errors.insert(
       errors.end(),
