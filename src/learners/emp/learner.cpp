@@ -85,7 +85,8 @@ void EmpLearner::pretrain() {
 }
 
 void EmpLearner::fit_anchors() {
-  const SolvedStarts solved(setup_, settings_, settings_.anchors.starts);
+  const SolvedStarts solved(setup_, settings_, settings_.anchors.starts, Accuracy::sketch,
+                            settings_.anchors.detours);
   anchors_ = solved.rows;
   anchor_summary_ = solved.summary;
   if (const double max_gain = settings_.anchors.whitening; max_gain > 0) {

@@ -138,20 +138,32 @@ EmpSettings paper_settings() {
   return settings;
 }
 
-EmpSettings anchored_settings() {
+EmpSettings anchored_settings(const GameInfo& info) {
   EmpSettings settings;
+  // The size of a play's cost. With more, the optimiser's noise drowns the slopes that set
+  // controls.
+  settings.network.cost_scale = 10;
+  // A slow game needs no more steps than resolve an encounter.
+  const double period = settings.rollouts.plan.period;
+  settings.training.integration_step =
+      period / std::clamp(count_pieces(period * info.units.time, info.units.pace / 4), 2, 5);
   settings.training.first_penalty = 1;
   settings.rollouts.sweep = SweepKind::newton;
   settings.rollouts.plan.every = 8;
-  settings.anchors.starts = 500;
+  // A solution takes far longer with more players, and a detour does not.
+  constexpr int anchor_plays = 3000;
+  settings.anchors.starts = info.players <= two_players ? 1000 : 200;
+  settings.anchors.detours = anchor_plays / settings.anchors.starts - 1;
   settings.rollouts.hard_share = 0.25;
   settings.residual.enabled = false;
   settings.refinement.enabled = false;
   settings.losses.control = 1;
   // The plays end at the horizon too, and a stiff g over the whole domain would swamp them.
   settings.losses.boundary = 0;
-  settings.training.schedule.steps = 8000;
-  settings.losses.gradient = 0.01;
+  settings.training.schedule.steps = 6000;
+  // In open loop the value's gradient is not the costate, so a firm fit of it bends the controls.
+  settings.losses.value = 0.03;
+  settings.losses.gradient = 0.001;
   settings.losses.gradient_weights = GradientWeights::domain;
   return settings;
 }
@@ -174,7 +186,7 @@ void scale_losses(LossWeights& losses, const Units& units) {
 
 EmpSettings EmpSettings::defaults(const GameInfo& info, bool is_paper, Recipe recipe) {
   const Units& units = info.units;
-  EmpSettings settings = recipe == Recipe::anchored ? anchored_settings() : EmpSettings();
+  EmpSettings settings = recipe == Recipe::anchored ? anchored_settings(info) : EmpSettings();
   if (is_paper) settings = paper_settings();
   if (info.equilibrium == EquilibriumKind::feedback) settings.rollouts.sweep = SweepKind::newton;
   settings.cost_unit = units.cost;
@@ -254,6 +266,9 @@ void EmpSettings::parameters(const Binder& bind) {
   bind("anchors.starts", anchors.starts, {0, trajectory_count.highest},
        "The number of training starts that the ground truth's solver solves. With 0, no solution "
        "enters the training.");
+  bind("anchors.detours", anchors.detours, {0, 100},
+       "How often each solution is played again with a disturbance, which shows how to return to "
+       "it.");
   bind("anchors.steps", anchors.steps, step_count,
        "The number of steps that fit those solutions alone, before the main stage.");
   bind("anchors.share", anchors.share, {0, 0.99}, "Their share of the main stage's rows.");

@@ -66,8 +66,9 @@ struct RolloutSettings {
 /// Solved training starts, which show the networks the best side to pass on.
 struct AnchorSettings {
   int starts = 0;
+  int detours = 0;
   int steps = 1500;
-  double share = 0.25;
+  double share = 0.5;
   double whitening = 10;
 };
 

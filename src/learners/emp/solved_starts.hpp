@@ -2,6 +2,7 @@
 
 #include "learners/emp/settings.hpp"
 #include "learners/learner.hpp"
+#include "solvers/start_solver.hpp"
 
 namespace emp {
 
@@ -9,7 +10,12 @@ namespace emp {
 /// scored.
 struct SolvedStarts {
   /// The checkpoint keeps the solutions. Throws if none is found.
-  SolvedStarts(const Setup& setup, const EmpSettings& settings, int count);
+  ///
+  /// Each solution is also played `detours` times with a wave on its controls, against which its
+  /// gains hold it. The solutions alone would not show how to return to them, and a controller that
+  /// does not know that runs off.
+  SolvedStarts(const Setup& setup, const EmpSettings& settings, int count,
+               Accuracy accuracy = Accuracy::full, int detours = 0);
 
   Batch rows;    ///< As `rollout_rows` gives them, labelled by a sweep along the solutions.
   Json summary;  ///< For `metrics.json`.
