@@ -66,6 +66,10 @@ double take_step(Play& play, const LocalEquilibrium& local, const DescentOptions
   return 0;
 }
 
+bool gives_up(const DescentOptions& options, const Play& play) {
+  return options.is_futile && options.is_futile(play);
+}
+
 /// Levenberg and Marquardt's rule, after a step of which `share` was taken.
 double next_damping(double damping, double share, double decrement) {
   if (share < 0.2) return std::max(5 * damping, 30 * std::abs(decrement));
@@ -196,7 +200,7 @@ SolverStatus descend(Play& play, const DescentOptions& options) {
   double damping = 0;
   Eigen::ArrayXXd previous;
   for (int iteration = 0; iteration < options.iterations; ++iteration) {
-    if (options.is_futile && options.is_futile(play)) return SolverStatus::stalled;
+    if (gives_up(options, play)) return SolverStatus::stalled;
     const LocalEquilibrium local(play, options.goal, options.penalty_share, damping);
     const Eigen::ArrayXXd step = local.offsets.array().rowwise() / ranges.array();
     if (std::isinf(play.cost()) || !local.jets.allFinite()) return SolverStatus::diverged;
