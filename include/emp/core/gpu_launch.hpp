@@ -44,8 +44,10 @@ void launch_on_gpu(const GpuLaunch& launch);
 template <class Kernel>
 void launch_on_gpu(const char* file, Kernel kernel, int64_t rows, RunOnCpu run_on_cpu = nullptr) {
   static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel is copied to the GPU as bytes");
-#if __has_builtin(__builtin_clear_padding) && !defined(__CUDACC__)
-  __builtin_clear_padding(&kernel);  // Leftovers of the stack would look like host pointers.
+#if __GNUC__ >= 15 && !defined(__CUDACC__)
+  // Leftovers of the stack would look like host pointers to the tests. An older g++ clears the
+  // wrong bytes of an array of structs.
+  __builtin_clear_padding(&kernel);
 #endif
   launch_on_gpu({{file, &typeid(Kernel), sizeof(Kernel)}, &kernel, rows, run_on_cpu});
 }
