@@ -34,9 +34,10 @@ configure() {
       nvcc=$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)
       options+=(-DEMP_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc")
     fi
+    local search="-Wl,--disable-new-dtags,-rpath,'$prefix/lib'"
     options+=(-DCMAKE_PREFIX_PATH="$prefix;$torch"
       -DCMAKE_CXX_STANDARD_LIBRARIES="\"$prefix/lib/libstdc++.so.6\""
-      -DCMAKE_EXE_LINKER_FLAGS="-Wl,--disable-new-dtags,-rpath,'$prefix/lib'"
+      -DCMAKE_EXE_LINKER_FLAGS="$search" -DCMAKE_SHARED_LINKER_FLAGS="$search"
       -DEMP_WARNINGS_AS_ERRORS=OFF -DEMP_OLDER_GCC=ON)
   else
     local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
