@@ -1,5 +1,6 @@
 #include "learners/encoder.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "learners/tensor_scaling.hpp"
@@ -78,19 +79,24 @@ Tensor Encoder::operator()(const States& at) const {
   return TensorScaling{at, *this}.encode().view({players(), at.size(), inputs()});
 }
 
-void TensorScaling::run(ScalingPass pass, const Tensor& source, const Tensor& target) const {
-  const Tensor& features = encoder.features_;
-  with_scalar_of(features, [&]<class T> {
-    Scaling<T> scaling = encoder.scaling<T>(scale, scale_rate);
-    scaling.points = at.size();
-    scaling.at = {rows_of<const T>(at.times), rows_of<const T>(at.values)};
-    scaling.own_features = player_rows_of<const T>(own_features);
-    const auto flat = [](const Tensor& x) {
-      return x.defined() ? Rows<T>{x.data_ptr<T>(), x.size(-1)} : Rows<T>();
-    };
-    const Rows<T> in = flat(source);
-    emp::run(launch_on(features, encoder.players() * at.size()), scaling, pass,
-             Rows<const T>{in.data, in.stride}, flat(target));
+void TensorScaling::run(ScalingPass pass, const Tensor& mlp, std::span<Tensor> jets) const {
+  with_scalar_of(mlp, [&]<class T> {
+    ScalingRows<T> rows{.scaling = encoder.scaling<T>(1, 0), .mlp = rows_of<T>(mlp)};
+    rows.scaling.points = at.size();
+    rows.scaling.at = {rows_of<const T>(at.times), rows_of<const T>(at.values)};
+    rows.scaling.own_features = player_rows_of<const T>(own_features);
+    for (int i = 0; Tensor& own : jets) {
+      const bool is_blank = !own.defined();
+      const int64_t size = jet::gradient + at.values.size(1);
+      if (is_blank) own = empty_as(mlp, {encoder.players(), at.size(), size});
+      if (is_blank && pass == ScalingPass::pull_back) own.zero_();
+      rows.functions[i] = {static_cast<T>(scales[i].at_start),
+                           static_cast<T>(scales[i].rate),
+                           {own.data_ptr<T>(), size},
+                           is_blank};
+      ++i;
+    }
+    emp::run(launch_on(mlp, mlp.size(0)), rows, pass);
   });
 }
 
@@ -103,32 +109,30 @@ Tensor TensorScaling::encode() const {
               "expected one time and ", encoder.columns_, " states a row, on ",
               encoder.features_.device());
   Tensor encoded = empty_as(encoder.features_, {encoder.players() * at.size(), encoder.inputs()});
-  run(ScalingPass::encode, {}, encoded);
+  run(ScalingPass::encode, encoded, {});
   return encoded;
 }
 
-Tensor TensorScaling::zero_jets() const {
-  return empty_as(encoder.features_,
-                  {encoder.players(), at.size(), jet::gradient + at.values.size(1)})
-      .zero_();
-}
-
-Tensor TensorScaling::add_jets(const Tensor& network_jets, Tensor base) const {
-  run(ScalingPass::add_jets, network_jets, base);
+std::vector<Tensor> TensorScaling::add_jets(const Tensor& network_jets,
+                                            std::vector<Tensor> bases) const {
+  run(ScalingPass::add_jets, network_jets, bases);
   if (is_tracked(network_jets)) {
-    attach_pullback(base, network_jets,
-                    [self = *this](const Tensor& by_jets) { return self.pull_back(by_jets); });
+    attach_pullback(bases, {network_jets}, [self = *this](const std::vector<Tensor>& by_jets) {
+      return std::vector{self.pull_back(by_jets)};
+    });
   }
-  return base;
+  return bases;
 }
 
-Tensor TensorScaling::pull_back(const Tensor& by_jets) const {
+Tensor TensorScaling::pull_back(std::vector<Tensor> by_jets) const {
   Tensor by_network_jets =
-      empty_as(encoder.features_, {encoder.players() * at.size(), 1 + encoder.inputs()});
-  run(ScalingPass::pull_back, by_jets, by_network_jets);
-  if (is_tracked(by_jets)) {
-    attach_pullback(by_network_jets, by_jets,
-                    [self = *this](const Tensor& x) { return self.add_jets(x, self.zero_jets()); });
+      empty_as(encoder.features_,
+               {std::ssize(scales) * encoder.players() * at.size(), 1 + encoder.inputs()});
+  run(ScalingPass::pull_back, by_network_jets, by_jets);
+  if (std::ranges::any_of(by_jets, is_tracked)) {
+    attach_pullback(by_network_jets, by_jets, [self = *this](const Tensor& x) {
+      return self.add_jets(x, std::vector<Tensor>(self.scales.size()));
+    });
   }
   return by_network_jets;
 }

@@ -5,24 +5,29 @@
 
 namespace emp {
 
-/// The passes of `scaling.hpp` at given points. It owns what it reads, so that autograd can keep a
-/// copy.
+/// The passes of `scaling.hpp` at given points, for one or two functions that share their inputs.
+/// It owns what it reads, so that autograd can keep a copy.
 struct TensorScaling {
+  struct Scale {
+    double at_start = 1;
+    double rate = 0;
+  };
+
   States at;
   Encoder encoder;
-  double scale = 1;
-  double scale_rate = 0;
+  std::vector<Scale> scales;  ///< Of each function.
   Tensor own_features = encoder.own_features(at);
 
   /// [P N, inputs].
   Tensor encode() const;
-  Tensor zero_jets() const;
 
-  // These two are linear and each other's transpose, so each is the other's derivative.
-  Tensor add_jets(const Tensor& network_jets, Tensor base) const;
-  Tensor pull_back(const Tensor& by_jets) const;
+  // These two are linear and each other's transpose, so each is the other's derivative. An
+  // undefined tensor stands for zeros.
+  std::vector<Tensor> add_jets(const Tensor& network_jets, std::vector<Tensor> bases) const;
+  Tensor pull_back(std::vector<Tensor> by_jets) const;
 
-  void run(ScalingPass pass, const Tensor& source, const Tensor& target) const;
+  /// Allocates the jets that are undefined.
+  void run(ScalingPass pass, const Tensor& mlp, std::span<Tensor> jets) const;
 };
 
 }  // namespace emp

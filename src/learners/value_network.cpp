@@ -2,23 +2,9 @@
 
 #include <utility>
 
-#include <ATen/ops/cat.h>
-
 #include "learners/tensor_scaling.hpp"
 
 namespace emp {
-
-namespace {
-
-/// Gives each network an equal part of the rows.
-Tensor own_jets(const std::vector<Mlp>& networks, const Tensor& inputs) {
-  if (networks.size() == 1) return networks[0].jets(inputs);
-  std::vector<Tensor> parts = inputs.tensor_split(std::ssize(networks));
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = networks[i].jets(parts[i]);
-  return at::cat(parts);
-}
-
-}  // namespace
 
 ValueNetwork::ValueNetwork(std::shared_ptr<const Game> game, MlpShape shape, Backend backend,
                            OutputForm form, const RandomStream& random,
@@ -38,13 +24,27 @@ ValueNetwork ValueNetwork::seen_by(int player) const {
   return copy;
 }
 
-Tensor ValueNetwork::jets(const States& at, Tensor at_horizon) const {
-  const TensorScaling scaling{at, encoder_, form_.scale, scale_rate()};
-  const Tensor inputs = scaling.encode();
-  const Tensor network_jets = own_jets(networks_, inputs);
-  if (!form_.meets_terminal_cost) return scaling.add_jets(network_jets, scaling.zero_jets());
-  return scaling.add_jets(network_jets, at_horizon.defined() ? std::move(at_horizon)
-                                                             : terminal_costs(*game_, at.values));
+Tensor ValueNetwork::jets(const States& at, const Tensor& at_horizon) const {
+  return jets_of({this}, at, at_horizon)[0];
+}
+
+std::vector<Tensor> ValueNetwork::jets_of(std::initializer_list<const ValueNetwork*> functions,
+                                          const States& at, const Tensor& at_horizon) {
+  const ValueNetwork& first = **functions.begin();
+  TensorScaling scaling{at, first.encoder_};
+  const int64_t parts = std::ssize(first.networks_);
+  const Tensor inputs =
+      scaling.encode().unflatten(0, {parts, first.encoder_.players() / parts * at.size()});
+  std::vector<Mlp> networks;
+  std::vector<Tensor> bases;
+  for (const ValueNetwork* function : functions) {
+    networks.insert(networks.end(), function->networks_.begin(), function->networks_.end());
+    scaling.scales.push_back({function->form_.scale, function->scale_rate()});
+    Tensor& base = bases.emplace_back();
+    if (function->form_.meets_terminal_cost)
+      base = at_horizon.defined() ? at_horizon : terminal_costs(*first.game_, at.values);
+  }
+  return scaling.add_jets(Mlp::jets_of(networks, inputs), std::move(bases));
 }
 
 NamedTensors ValueNetwork::weights(const std::string& name) const {

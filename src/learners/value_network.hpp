@@ -31,7 +31,11 @@ class ValueNetwork {
 
   /// Each player's jet (see `queries.hpp`): [P, N, 2 + x]. It is differentiable by the parameters.
   /// `at_horizon`, if defined, replaces the jets of g, and is overwritten with the result.
-  Tensor jets(const States& at, Tensor at_horizon = {}) const;
+  Tensor jets(const States& at, const Tensor& at_horizon = {}) const;
+
+  /// The same for one or two functions with the same shape and inputs, as one operation.
+  static std::vector<Tensor> jets_of(std::initializer_list<const ValueNetwork*> functions,
+                                     const States& at, const Tensor& at_horizon = {});
 
   /// See Mlp::frozen.
   ValueNetwork frozen() const;

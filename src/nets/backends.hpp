@@ -9,8 +9,12 @@ namespace emp {
 Tensor reference_jets(const MlpShape& shape, const Tensor& parameters, const Tensor& inputs);
 
 bool has_fused_kernels(const MlpShape& shape, const Tensor& parameters);
-Tensor pack_weights(const MlpShape& shape, const Tensor& parameters);
-Tensor fused_jets(const MlpShape& shape, const Tensor& parameters, const Tensor& packed,
-                  const Tensor& inputs);
+
+/// A row for each network.
+Tensor pack_weights(const MlpShape& shape, const std::vector<Tensor>& parameters);
+
+/// See `Mlp::jets_of`.
+Tensor fused_jets(const MlpShape& shape, const std::vector<Tensor>& parameters,
+                  const std::vector<Tensor>& packed, const Tensor& inputs);
 
 }  // namespace emp

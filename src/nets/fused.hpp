@@ -24,7 +24,7 @@ EMP_HD constexpr int tape_planes(Activation activation) {
   return activation == Activation::sin ? 4 : 2;
 }
 
-/// One call of the operation.
+/// One network's part of a call.
 template <class T>
 struct Pass {
   MlpShape shape;
@@ -34,20 +34,44 @@ struct Pass {
   T* tape = nullptr;          ///< What forward saves for backward. If null, backward recomputes it.
 };
 
-/// Backward sums fixed chunks of rows apart, so its result does not depend on the thread count.
+/// Each player's two value networks.
+inline constexpr int most_networks = 12;
+
+/// One call of the operation, for networks of one shape on equally many rows. In every result, and
+/// in the cotangents, one network's part follows another's.
 template <class T>
-struct PartialSums {
-  int chunks = 0;
-  Rows<T> gradients;  ///< By the folded parameters, one row for each chunk.
+struct Passes {
+  Pass<T> of[most_networks];
+  int count = 1;
+
+  EMP_HD const MlpShape& shape() const { return of[0].shape; }
+  EMP_HD int64_t rows() const { return of[0].rows; }
+  /// Where a network's part of the jets begins.
+  EMP_HD int64_t first_jet(int network) const { return network * rows() * (1 + shape().inputs); }
 };
 
 template <class T>
-void pack(const Launch& device, const MlpShape& shape, const T* parameters, T* packed);
+struct Parameters {
+  MlpShape shape;
+  const T* of[most_networks]{};
+  int count = 1;
+};
 
-/// Adds up the partial sums, and undoes the folding of the slopes.
+/// Backward sums fixed chunks of rows apart, so its result does not depend on the thread count.
 template <class T>
-void unpack_gradient(const Launch& device, const MlpShape& shape, const T* parameters,
-                     const PartialSums<T>& partial, T* gradient);
+struct PartialSums {
+  int chunks = 0;     ///< Of each network.
+  Rows<T> gradients;  ///< By the folded parameters, one row for each chunk.
+};
+
+/// Writes a row for each network.
+template <class T>
+void pack(const Launch& device, const Parameters<T>& parameters, Rows<T> packed);
+
+/// Adds up each network's partial sums, and undoes the folding of the slopes.
+template <class T>
+void unpack_gradients(const Launch& device, const Parameters<T>& parameters,
+                      const PartialSums<T>& partial, Rows<T> gradients);
 
 namespace cpu {
 
@@ -64,11 +88,11 @@ int num_chunks(int64_t rows);
 
 /// Writes y and ∇ₓy: [rows, 1 + inputs].
 template <class T>
-void forward(const Pass<T>& pass, T* jets);
+void forward(const Passes<T>& passes, T* jets);
 
 /// `cotangents` holds ȳ and v: [rows, 1 + inputs].
 template <class T>
-void backward(const Pass<T>& pass, const T* cotangents, const PartialSums<T>& partial);
+void backward(const Passes<T>& passes, const T* cotangents, const PartialSums<T>& partial);
 
 }  // namespace cpu
 }  // namespace emp::fused

@@ -43,19 +43,22 @@ struct SharedLayout {
 
 /// What a kernel is launched with.
 struct Job {
-  Pass<float> pass;
+  Passes<float> passes;
   SharedLayout shared;
-  int blocks = 0;
+  int blocks = 0;                     ///< Of each network.
   float* jets = nullptr;              ///< Forward's result.
   const float* cotangents = nullptr;  ///< Backward's input...
   Rows<float> gradients;              ///< ...and its result, one row for each block.
 };
 
 /// Chooses the tile and the grid for a GPU. It has no blocks if the network does not fit.
-inline Job plan(const Pass<float>& pass, bool is_backward, int shared_bytes, int multiprocessors) {
+inline Job plan(const Passes<float>& passes, bool is_backward, int shared_bytes,
+                int multiprocessors) {
+  const Pass<float>& pass = passes.of[0];
   // Small batches take small tiles, so that they still spread over the whole GPU.
   int largest = 16;
-  while (largest * pass.shape.width < 4096 && int64_t{2} * largest * multiprocessors <= pass.rows)
+  while (largest * pass.shape.width < 4096 &&
+         int64_t{largest} * multiprocessors < passes.count * pass.rows)
     largest *= 2;
   for (const bool holds_weights : {true, false}) {
     for (int rows = largest; rows >= (holds_weights ? largest / 2 : 8); rows /= 2) {
@@ -64,9 +67,9 @@ inline Job plan(const Pass<float>& pass, bool is_backward, int shared_bytes, int
       if (bytes > shared_bytes) continue;
       const int64_t tiles = std::max<int64_t>(1, (pass.rows + rows - 1) / rows);
       const int resident = multiprocessors * std::min(shared_bytes / bytes, 2);
-      return {.pass = pass,
+      return {.passes = passes,
               .shared = shared,
-              .blocks = static_cast<int>(std::min<int64_t>(tiles, resident))};
+              .blocks = static_cast<int>(std::clamp<int64_t>(resident / passes.count, 1, tiles))};
     }
   }
   return {};
@@ -79,11 +82,13 @@ class Block {
   EMP_HD Block(const Job& job, const Thread& thread, float* memory)
       : job_(job),
         thread_(thread),
-        shape_(job.pass.shape),
-        layout_{job.pass.shape},
+        network_(thread.block / job.blocks),
+        pass_(job.passes.of[network_]),
+        shape_(job.passes.shape()),
+        layout_{shape_},
         rows_(job.shared.tile_rows),
         memory_(memory),
-        packed_(HoldsWeights ? memory : job.pass.packed),
+        packed_(HoldsWeights ? memory : pass_.packed),
         folded_(packed_ + layout_.folded()) {}
 
   EMP_HD void forward() const {
@@ -100,10 +105,10 @@ class Block {
     load_weights();
     for_each_tile([&](int64_t first_row) {
       const int size = 1 + shape_.inputs;
-      load_rows(job_.cotangents + 1, size, first_row, memory_ + job_.shared.directions());
+      const float* cotangents = job_.cotangents + job_.passes.first_jet(network_);
+      load_rows(cotangents + 1, size, first_row, memory_ + job_.shared.directions());
       share_out(rows_, [&](int row) {
-        seeds()[row] =
-            first_row + row < job_.pass.rows ? job_.cotangents[(first_row + row) * size] : 0;
+        seeds()[row] = first_row + row < pass_.rows ? cotangents[(first_row + row) * size] : 0;
       });
       fill_tape(first_row);
       tangent_pass(gradient);
@@ -186,7 +191,7 @@ class Block {
 
   template <class Task>
   EMP_HD void for_each_tile(const Task& task) const {
-    for (int64_t first_row = int64_t{thread_.block} * rows_; first_row < job_.pass.rows;
+    for (int64_t first_row = int64_t{thread_.block % job_.blocks} * rows_; first_row < pass_.rows;
          first_row += int64_t{job_.blocks} * rows_) {
       task(first_row);
       thread_.synchronise();
@@ -196,7 +201,7 @@ class Block {
   EMP_HD void load_weights() const {
     if constexpr (HoldsWeights)
       share_out(layout_.size() / 4,
-                [&](int i) { quad(memory_ + 4 * i) = quad(job_.pass.packed + 4 * i); });
+                [&](int i) { quad(memory_ + 4 * i) = quad(pass_.packed + 4 * i); });
   }
 
   /// The padding is zero, so it adds to no product.
@@ -206,7 +211,7 @@ class Block {
     share_out(rows_ * padded, [&](int cell) {
       const int row = cell / padded;
       const int column = cell % padded;
-      const bool is_data = first_row + row < job_.pass.rows && column < shape_.inputs;
+      const bool is_data = first_row + row < pass_.rows && column < shape_.inputs;
       target[row * input_stride(0) + column] =
           is_data ? source[(first_row + row) * source_stride + column] : 0;
     });
@@ -259,7 +264,7 @@ class Block {
   }
 
   EMP_HD void fill_tape(int64_t first_row) const {
-    load_rows(job_.pass.inputs, shape_.inputs, first_row, inputs());
+    load_rows(pass_.inputs, shape_.inputs, first_row, inputs());
     thread_.synchronise();
     const int last = shape_.depth - 1;
     for (int layer = 0; layer <= last; ++layer) {
@@ -286,8 +291,8 @@ class Block {
 
   EMP_HD void write_jets(int64_t first_row) const {
     const int size = 1 + shape_.inputs;
-    float* jets = job_.jets + first_row * size;
-    const int64_t rows_left = job_.pass.rows - first_row;
+    float* jets = job_.jets + job_.passes.first_jet(network_) + first_row * size;
+    const int64_t rows_left = pass_.rows - first_row;
     multiply(taped(0).deltas(), stride, packed_, Width, layout_.padded_inputs(),
              [&](int row, int column, Quad sum) {
                EMP_UNROLL_ON_GPU
@@ -365,6 +370,8 @@ class Block {
 
   const Job& job_;
   Thread thread_;
+  int network_;
+  const Pass<float>& pass_;
   MlpShape shape_;
   PackedLayout layout_;
   int rows_;
@@ -387,9 +394,9 @@ void with_constants_of(const Job& job, const Launcher& launch) {
       launch.template operator()<Width, false>();
     }
   };
-  if (job.pass.shape.width == 32) with_width.template operator()<32>();
-  if (job.pass.shape.width == 64) with_width.template operator()<64>();
-  if (job.pass.shape.width == 128) with_width.template operator()<128>();
+  if (job.passes.shape().width == 32) with_width.template operator()<32>();
+  if (job.passes.shape().width == 64) with_width.template operator()<64>();
+  if (job.passes.shape().width == 128) with_width.template operator()<128>();
 }
 
 /// The `KernelId::file` of a Job.

@@ -76,29 +76,39 @@ int num_chunks(int64_t rows) {
 }
 
 template <class T>
-void forward(const Pass<T>& pass, T* jets) {
-  parallel_ranges(
-      num_tiles(pass.rows), tiles_per_thread(pass.shape),
-      [&](int64_t begin, int64_t end) { dispatch_tiles<T>(pass, begin, end, nullptr, jets); });
+void forward(const Passes<T>& passes, T* jets) {
+  const int64_t tiles = num_tiles(passes.rows());
+  parallel_ranges(passes.count * tiles, tiles_per_thread(passes.shape()),
+                  [&](int64_t begin, int64_t end) {
+                    for (int64_t at = begin; at < end; ++at) {
+                      const auto network = static_cast<int>(at / tiles);
+                      dispatch_tiles<T>(passes.of[network], at % tiles, at % tiles + 1, nullptr,
+                                        jets + passes.first_jet(network));
+                    }
+                  });
 }
 
 template <class T>
-void backward(const Pass<T>& pass, const T* cotangents, const PartialSums<T>& partial) {
-  const int64_t tiles = num_tiles(pass.rows);
-  const int64_t grain = tiles < 2 * tiles_per_thread(pass.shape) ? partial.chunks : 1;
-  parallel_ranges(partial.chunks, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t chunk = begin; chunk < end; ++chunk) {
-      std::fill_n(partial.gradients[chunk], pass.shape.num_parameters(), T(0));
-      dispatch_tiles<T>(pass, tiles * chunk / partial.chunks, tiles * (chunk + 1) / partial.chunks,
-                        cotangents, partial.gradients[chunk]);
+void backward(const Passes<T>& passes, const T* cotangents, const PartialSums<T>& partial) {
+  const int64_t tiles = num_tiles(passes.rows());
+  const int chunks = passes.count * partial.chunks;
+  const int grain = passes.count * tiles < 2 * tiles_per_thread(passes.shape()) ? chunks : 1;
+  parallel_ranges(chunks, grain, [&](int64_t begin, int64_t end) {
+    for (int64_t at = begin; at < end; ++at) {
+      const auto network = static_cast<int>(at / partial.chunks);
+      const int64_t chunk = at % partial.chunks;
+      std::fill_n(partial.gradients[at], passes.shape().num_parameters(), T(0));
+      dispatch_tiles<T>(passes.of[network], tiles * chunk / partial.chunks,
+                        tiles * (chunk + 1) / partial.chunks,
+                        cotangents + passes.first_jet(network), partial.gradients[at]);
     }
   });
 }
 
-template void forward(const Pass<float>&, float*);
-template void forward(const Pass<double>&, double*);
-template void backward(const Pass<float>&, const float*, const PartialSums<float>&);
-template void backward(const Pass<double>&, const double*, const PartialSums<double>&);
+template void forward(const Passes<float>&, float*);
+template void forward(const Passes<double>&, double*);
+template void backward(const Passes<float>&, const float*, const PartialSums<float>&);
+template void backward(const Passes<double>&, const double*, const PartialSums<double>&);
 
 }  // namespace emp::fused::cpu
 #endif

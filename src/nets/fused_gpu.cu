@@ -52,7 +52,8 @@ struct Launcher {
     check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
                "reserving shared memory");
-    kernel<<<job.blocks, threads_per_block, job.shared.size() * sizeof(float), stream>>>(job);
+    kernel<<<job.passes.count * job.blocks, threads_per_block, job.shared.size() * sizeof(float),
+             stream>>>(job);
     check_cuda(cudaGetLastError(), "launching the fused operation");
   }
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/tensor.h>
 
@@ -77,36 +78,50 @@ Tensor Mlp::padded_parameters() const {
                             : parameters_;
 }
 
-Tensor Mlp::jets(const Tensor& inputs) const {
-  TORCH_CHECK(inputs.dim() == 2 && inputs.size(1) == shape_.inputs &&
-                  inputs.device() == parameters_.device(),
-              "expected rows of ", shape_.inputs, " inputs on ", parameters_.device(),
-              ", got sizes ", inputs.sizes(), " on ", inputs.device());
-  if (backend_ == Backend::reference) return reference_jets(shape_, parameters_, inputs);
-  if (packed_.defined())
-    return fused_jets(padded_shape_, parameters_, packed_, inputs.contiguous());
-  const Tensor padded = padded_parameters();
-  return fused_jets(padded_shape_, padded, pack_weights(padded_shape_, padded),
-                    inputs.contiguous());
+Tensor Mlp::jets(const Tensor& inputs) const { return jets_of({this, 1}, inputs.unsqueeze(0)); }
+
+Tensor Mlp::jets_of(std::span<const Mlp> networks, const Tensor& inputs) {
+  const Mlp& first = networks.front();
+  TORCH_CHECK(inputs.dim() == 3 && inputs.size(2) == first.shape_.inputs &&
+                  inputs.device() == first.parameters_.device(),
+              "expected rows of ", first.shape_.inputs, " inputs on ", first.parameters_.device(),
+              ", got sizes ", inputs.sizes().slice(1), " on ", inputs.device());
+  std::vector<Tensor> parts;
+  if (first.backend_ == Backend::reference) {
+    for (const Mlp& network : networks) {
+      parts.push_back(reference_jets(network.shape_, network.parameters_,
+                                     inputs[std::ssize(parts) % inputs.size(0)]));
+    }
+    return parts.size() == 1 ? parts[0] : at::cat(parts);
+  }
+  for (const Mlp& network : networks)
+    parts.push_back(network.packed_.defined() ? network.parameters_ : network.padded_parameters());
+  return fused_jets(first.padded_shape_, parts, packed(networks), inputs.contiguous());
 }
 
 Mlp Mlp::frozen() const {
   Mlp copy = *this;
   copy.parameters_ = parameters_.detach().clone();
-  if (backend_ == Backend::fused) copy.packed_ = packed();
+  if (backend_ == Backend::fused) copy.packed_ = packed({this, 1})[0];
   return copy;
 }
 
-Tensor Mlp::packed() const {
+std::vector<Tensor> Mlp::packed(std::span<const Mlp> networks) {
   const c10::NoGradGuard no_autograd;
-  return packed_.defined() ? packed_ : pack_weights(padded_shape_, padded_parameters());
+  const bool are_frozen = networks.front().packed_.defined();
+  std::vector<Tensor> parts;
+  for (const Mlp& network : networks) {
+    TORCH_CHECK(network.packed_.defined() == are_frozen, "only some of the networks are frozen");
+    parts.push_back(are_frozen ? network.packed_ : network.padded_parameters());
+  }
+  return are_frozen ? parts : pack_weights(networks.front().padded_shape_, parts).unbind();
 }
 
 std::pair<Tensor, MlpShape> Mlp::packed_for_runtime() const {
   MlpShape padded = shape_;
   padded.width = whole_vectors(shape_.width);
   const Tensor own = at::constant_pad_nd(parameters_.detach().to(at::kCPU, at::kFloat), {0, 1});
-  return {pack_weights(padded, own.index_select(0, padding_sources(shape_, padded))), padded};
+  return {pack_weights(padded, {own.index_select(0, padding_sources(shape_, padded))})[0], padded};
 }
 
 std::vector<LayerViews> layer_views(const MlpShape& shape, const Tensor& parameters) {

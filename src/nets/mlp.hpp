@@ -27,11 +27,15 @@ class Mlp {
   /// [N, 1 + inputs] from [N, inputs].
   Tensor jets(const Tensor& inputs) const;
 
+  /// The same for up to 12 networks of one shape and backend, as one operation. They take the parts
+  /// of `inputs` [parts, N, inputs] in turn, and their results follow one another.
+  static Tensor jets_of(std::span<const Mlp> networks, const Tensor& inputs);
+
   /// A copy of today's weights that is cheaper to call and takes no part in autograd.
   Mlp frozen() const;
 
   /// Today's weights as the kernels take them, for `padded_shape`.
-  Tensor packed() const;
+  static std::vector<Tensor> packed(std::span<const Mlp> networks);
   const MlpShape& padded_shape() const { return padded_shape_; }
 
   /// The same as the runtime takes them: floats on the CPU, and the shape that they have.

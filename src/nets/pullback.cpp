@@ -1,5 +1,6 @@
 #include "nets/pullback.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <torch/csrc/autograd/function.h>
@@ -10,22 +11,27 @@ namespace {
 
 namespace autograd = torch::autograd;
 
+using Pullback = std::function<std::vector<Tensor>(const std::vector<Tensor>&)>;
+
 class PullbackNode final : public autograd::Node {
  public:
-  explicit PullbackNode(std::function<std::vector<Tensor>(const Tensor&)> pullback)
-      : pullback_(std::move(pullback)) {}
+  explicit PullbackNode(Pullback pullback) : pullback_(std::move(pullback)) {}
 
   void release_variables() override { pullback_ = nullptr; }
 
  protected:
   autograd::variable_list apply(autograd::variable_list&& gradients) override {
     TORCH_CHECK(pullback_, "backward was called twice without retain_graph");
-    if (!gradients[0].defined()) return autograd::variable_list(num_outputs());
-    return pullback_(gradients[0].contiguous());
+    if (std::ranges::none_of(gradients, &Tensor::defined))
+      return autograd::variable_list(num_outputs());
+    for (Tensor& gradient : gradients) {
+      if (gradient.defined()) gradient = gradient.contiguous();
+    }
+    return pullback_(gradients);
   }
 
  private:
-  std::function<std::vector<Tensor>(const Tensor&)> pullback_;
+  Pullback pullback_;
 };
 
 /// The CPU's LibTorch holds nodes by c10::intrusive_ptr, and the CUDA one by std::shared_ptr.
@@ -44,11 +50,19 @@ bool is_tracked(const Tensor& input) {
   return c10::GradMode::is_enabled() && input.requires_grad();
 }
 
-void attach_pullback(const Tensor& output, const std::vector<Tensor>& inputs,
-                     std::function<std::vector<Tensor>(const Tensor&)> pullback) {
+void attach_pullback(const std::vector<Tensor>& outputs, const std::vector<Tensor>& inputs,
+                     Pullback pullback) {
   const auto node = make_node<PullbackNode>(std::move(pullback));
   node->set_next_edges(autograd::collect_next_edges(inputs));
-  autograd::set_history(output, node);
+  autograd::set_history(outputs, node);
+}
+
+void attach_pullback(const Tensor& output, const std::vector<Tensor>& inputs,
+                     std::function<std::vector<Tensor>(const Tensor&)> pullback) {
+  attach_pullback(std::vector{output}, inputs,
+                  [pullback = std::move(pullback)](const std::vector<Tensor>& by_outputs) {
+                    return pullback(by_outputs[0]);
+                  });
 }
 
 void attach_pullback(const Tensor& output, const Tensor& input,

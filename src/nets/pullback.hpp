@@ -19,4 +19,9 @@ void attach_pullback(const Tensor& output, const Tensor& input,
 void attach_pullback(const Tensor& output, const std::vector<Tensor>& inputs,
                      std::function<std::vector<Tensor>(const Tensor&)> pullback);
 
+/// The same with one from each of several outputs. That of an output which nothing read is
+/// undefined.
+void attach_pullback(const std::vector<Tensor>& outputs, const std::vector<Tensor>& inputs,
+                     std::function<std::vector<Tensor>(const std::vector<Tensor>&)> pullback);
+
 }  // namespace emp

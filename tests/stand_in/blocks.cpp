@@ -21,7 +21,7 @@ struct HostThread {
 
 void run_blocks(const fused::gpu::Job& job, int threads) {
   constexpr int guard = 1024;
-  for (int block = 0; block < job.blocks; ++block) {
+  for (int block = 0; block < job.passes.count * job.blocks; ++block) {
     std::vector<float> memory(job.shared.size() + guard, NAN);
     std::barrier barrier(threads);
     with_constants_of(job, [&]<int Width, bool HoldsWeights> {

@@ -44,19 +44,6 @@ enum class ScalingPass : std::uint8_t {
 template <class T, ScalingPass Pass>
 struct ScalingRow {
   Scaling<T> scaling;
-  Rows<const T> source;
-  Rows<T> target;
-
-  EMP_HD void operator()(int64_t row) const {
-    int player = 0;
-    int64_t point = row;
-    for (; point >= scaling.points; point -= scaling.points) ++player;  // Faster than a division.
-    if constexpr (Pass == ScalingPass::encode) {
-      encode(player, point, target[row]);
-    } else {
-      map_jet(player, point, source[row], target[row]);
-    }
-  }
 
   /// The value and gradient of the feature in a negative slot.
   EMP_HD const T* own_feature(int player, int64_t point, int slot) const {

@@ -2,21 +2,22 @@
 
 #include "emp/games/plays.hpp"
 #include "nets/fused.hpp"
+#include "nets/multi_mlp.hpp"
 
 namespace emp {
 
 void detail::jets_on_cpu(const MlpShape& shape, const float* packed, int rows, const float* inputs,
                          float* jets) {
-  fused::cpu::forward<float>({shape, packed, rows, inputs}, jets);
+  fused::cpu::forward<float>({.of = {{shape, packed, rows, inputs}}}, jets);
 }
 
 NetworkPlayer::NetworkPlayer(const Game& game, const EmpNetworks& networks,
                              const ControlSettings& settings)
-    : game_(game), branches_{{&networks.cost}}, threshold_(settings.safety_threshold) {
-  if (settings.safety_branch) branches_.push_back({&networks.safety});
-  for (Branch& branch : branches_) {
-    for (const Mlp& mlp : branch.network->networks()) branch.packed.push_back(mlp.packed());
-  }
+    : game_(game), branches_{&networks.cost}, threshold_(settings.safety_threshold) {
+  if (settings.safety_branch) branches_.push_back(&networks.safety);
+  packed_ = Mlp::packed(settings.safety_branch
+                            ? join({networks.cost.networks(), networks.safety.networks()})
+                            : networks.cost.networks());
 }
 
 NetworkPlays NetworkPlayer::operator()(const Tensor& starts, const TimeGrid& grid,
@@ -28,7 +29,7 @@ NetworkPlays NetworkPlayer::operator()(const Tensor& starts, const TimeGrid& gri
                  empty_as(starts, {grid.periods + 1, count, info.num_states()}),
                  empty_as(starts, {grid.periods, count, info.num_controls()})},
       .deviation_ends = deviations.draws.defined() ? empty_as(starts, count) : Tensor()};
-  Plays plays{.shape = branches_[0].network->networks()[0].padded_shape(),
+  Plays plays{.shape = branches_[0]->networks()[0].padded_shape(),
               .num_branches = static_cast<int>(branches_.size()),
               .threshold = static_cast<float>(threshold_),
               .count = count,
@@ -43,11 +44,11 @@ NetworkPlays NetworkPlayer::operator()(const Tensor& starts, const TimeGrid& gri
               .states = rows_of<float>(result.played.states.flatten(0, 1)),
               .controls = rows_of<float>(result.played.controls.flatten(0, 1)),
               .deviation_ends = rows_of<float>(result.deviation_ends)};
-  for (int i = 0; const auto& [network, packed] : branches_) {
-    Plays::Branch& branch = plays.branches[i++];
-    branch.scaling = network->scaling();
+  const std::size_t own = packed_.size() / branches_.size();
+  for (std::size_t i = 0; i < branches_.size(); ++i) {
+    plays.branches[i].scaling = branches_[i]->scaling();
     for (int player = 0; player < info.players; ++player)
-      branch.packed[player] = packed[player % packed.size()].data_ptr<float>();
+      plays.branches[i].packed[player] = packed_[i * own + player % own].data_ptr<float>();
   }
 
   const int64_t groups = (count + plays.group - 1) / plays.group;

@@ -27,13 +27,9 @@ class NetworkPlayer {
                           const Deviations& deviations = {}) const;
 
  private:
-  struct Branch {
-    const ValueNetwork* network;
-    std::vector<Tensor> packed;
-  };
-
   const Game& game_;
-  std::vector<Branch> branches_;
+  std::vector<const ValueNetwork*> branches_;
+  std::vector<Tensor> packed_;  ///< One branch's networks after the other's.
   double threshold_;
 };
 
