@@ -8,18 +8,28 @@ namespace {
 template <class T>
 struct SweepRow : Sweep<T> {
   EMP_HD void operator()(int64_t trajectory, const Crew& crew) const {
+    const int64_t last = this->periods * this->trajectories + trajectory;
+    crew.each(this->layout.players, jet::gradient + this->layout.states, [&](int player, int slot) {
+      this->cost_to_go(player, last)[slot] = this->terminal_costs(player, trajectory)[slot];
+    });
+    if (this->worst_constraint.data != nullptr) hold_controls(trajectory, last, crew);
+    if (this->newton.controls == 0) return;
+    const NewtonStep<T> step(*this, trajectory, crew);
+    for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
+      step(node);
+    if (this->newton.decrements.data != nullptr)
+      crew.once([&] { *this->newton.decrements[trajectory] = static_cast<T>(step.decrement()); });
+  }
+
+  EMP_HD void hold_controls(int64_t trajectory, int64_t last, const Crew& crew) const {
     const int players = this->layout.players;
     const int size = jet::gradient + this->layout.states;
-    const bool has_constraints = this->worst_constraint.data != nullptr;
-    const int64_t last = this->periods * this->trajectories + trajectory;
     crew.each(players, size, [&](int player, int slot) {
-      this->cost_to_go(player, last)[slot] = this->terminal_costs(player, trajectory)[slot];
-      if (!has_constraints) return;
       this->worst_constraint(player, last)[slot] =
           slot == jet::value ? *this->terminal_constraints(player, trajectory) : 0;
     });
     for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories) {
-      crew.each(has_constraints ? 2 * players : players, size, [&](int task, int slot) {
+      crew.each(2 * players, size, [&](int task, int slot) {
         const int player = task < players ? task : task - players;
         if (task < players) {
           this->cost_to_go(player, node)[slot] = cost(player, node, slot);
@@ -28,12 +38,6 @@ struct SweepRow : Sweep<T> {
         }
       });
     }
-    if (this->newton.controls == 0) return;
-    const NewtonStep<T> step(*this, trajectory, crew);
-    for (int64_t node = last - this->trajectories; node >= 0; node -= this->trajectories)
-      step(node);
-    if (this->newton.decrements.data != nullptr)
-      crew.once([&] { *this->newton.decrements[trajectory] = static_cast<T>(step.decrement()); });
   }
 
   // Each of the next four is one entry of a jet at the node.

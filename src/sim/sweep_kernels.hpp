@@ -95,7 +95,8 @@ struct Sweep {
   T jump = 0;
   const T* penalty_share = nullptr;
   PlayerRows<T> cost_to_go;
-  PlayerRows<T> worst_constraint;  ///< May be null.
+  /// If it is null, `cost_to_go` gets only the costates that the Newton step finds.
+  PlayerRows<T> worst_constraint;
   NewtonTerms<T> newton;
   CrewPlan crew_plan;
 

@@ -87,7 +87,7 @@ LocalEquilibrium::LocalEquilibrium(const Game& of_game, RowMatrix path_states,
       controls(std::move(path_controls)),
       gains(controls.rows(), controls.cols() * states.cols()),
       offsets(controls.rows(), controls.cols()),
-      jets(states.rows(), game->info().players * (jet::gradient + states.cols())) {
+      jets(RowMatrix::Zero(states.rows(), game->info().players * (jet::gradient + states.cols()))) {
   const GameInfo& info = game->info();
   constexpr Derivatives derivatives = Derivatives::by_states_and_controls;
   const OutcomeLayout layout = info.outcome_layout(derivatives);

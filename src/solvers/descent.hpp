@@ -41,7 +41,7 @@ struct LocalEquilibrium {
   RowMatrix outcomes;  ///< Of each period, with the penalties' terms.
   RowMatrix gains;
   RowMatrix offsets;
-  RowMatrix jets;        ///< The costates, with the players' jets side by side at each node.
+  RowMatrix jets;        ///< The active costates, with the players' jets side by side at each node.
   double decrement = 0;  ///< The rate at which the players' own costs fall along the step.
 };
 

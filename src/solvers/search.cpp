@@ -65,12 +65,13 @@ class EquilibriumSearch {
   void try_other_sides() {
     const int alone = info_.players > two_players ? info_.players : 0;
     for (int player = -1; player < alone && dodges(); ++player) {
-      RowMatrix offsets = best_offsets();
+      const RowMatrix best = best_offsets();
+      RowMatrix offsets = best;
       if (player < 0) {
         offsets *= -2;
       } else {
         offsets.middleCols(info_.first_control(player), info_.num_controls(player)) *= -3;
-        if (is_slight(offsets - best_offsets())) continue;
+        if (is_slight(offsets - best)) continue;
       }
       if (try_offsets(offsets) && player >= 0) player = -1;
     }
