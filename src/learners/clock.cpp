@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <ATen/ops/index_select.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/zeros.h>
+
+#include "learners/clock_kernels.hpp"
 
 namespace emp {
 namespace {
@@ -34,9 +35,13 @@ void ScheduleClock::start(const Schedule& schedule) {
   now_.copy_(table_[0]);
 }
 
-void ScheduleClock::tick(int steps) {
-  steps_.add_(steps);
-  at::index_select_out(now_, table_, 0, step_in_stage());
+void ScheduleClock::tick(int steps, const Tensor& figures, const Tensor& log) {
+  const Tensor dense = figures.defined() ? figures.to(now_.options()).contiguous() : figures;
+  with_scalar_of(now_, [&]<class T> {
+    run(launch_on(now_, 1),
+        Tick<T>{steps, steps_.data_ptr<int64_t>(), rows_of<const T>(table_), now_.data_ptr<T>(),
+                rows_of<const T>(dense).data, rows_of<T>(log)});
+  });
 }
 
 }  // namespace emp

@@ -22,8 +22,9 @@ class ScheduleClock {
   explicit ScheduleClock(const at::TensorOptions& options);
 
   void start(const Schedule& schedule);
-  /// Moves on by that many steps.
-  void tick(int steps = 1);
+  /// Moves on by that many steps, which the schedule must still have. `figures` first go to the
+  /// present step's row of `log`.
+  void tick(int steps = 1, const Tensor& figures = {}, const Tensor& log = {});
 
   Tensor learning_rate() const { return now_[0][0]; }
   Tensor window() const { return now_[0][1]; }  ///< As a share of the horizon, back from its end.

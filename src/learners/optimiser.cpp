@@ -140,8 +140,10 @@ void Optimiser::step(const std::vector<Tensor>& gradients, const Tensor& learnin
 void Optimiser::orthogonalise_directions() const {
   const int64_t width = directions_.size(1);
   if (directions_.is_cpu()) {
-    parallel_tasks(std::ssize(states_), [&](int64_t i) {
-      if (states_[i].directions.defined()) orthogonalise(states_[i].directions);
+    parallel_ranges(std::ssize(states_), 1, [&](int64_t begin, int64_t end) {
+      for (const State& state : std::span(states_).subspan(begin, end - begin)) {
+        if (state.directions.defined()) orthogonalise(state.directions);
+      }
     });
   } else if (newton_schulz::has_kernel_for(width) && directions_.scalar_type() == at::kFloat) {
     newton_schulz::run(launch_on(directions_, directions_.size(0)), static_cast<int>(width),

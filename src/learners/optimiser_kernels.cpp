@@ -111,10 +111,10 @@ struct LayerStep {
 
 template <bool IsBeginning, class T>
 void run_on_layers(const Launch& device, const OptimiserStep<T>& step) {
-  constexpr int64_t serial = 1 << 20;  // The step is shorter than handing it to a thread.
   int layers = 1;
   for (int i = 0; i < step.count; ++i) layers = std::max(layers, step.vectors[i].shape.depth + 1);
-  for_each_row(device.with_rows(int64_t{step.count} * layers), serial,
+  // A thread takes whole networks, whose numbers it has in its cache from their gradients.
+  for_each_row(device.with_rows(int64_t{step.count} * layers), layers,
                LayerStep<T, IsBeginning>{step, layers});
 }
 

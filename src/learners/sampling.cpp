@@ -4,8 +4,6 @@
 
 #include <ATen/ops/stack.h>
 
-#include "learners/sampling_kernels.hpp"
-
 namespace emp {
 
 BoxSampler::BoxSampler(const Box& box, const RandomStream& random, const at::TensorOptions& options)
@@ -14,13 +12,7 @@ BoxSampler::BoxSampler(const Box& box, const RandomStream& random, const at::Ten
 
 Tensor BoxSampler::draw(int64_t count, const Tensor& step) const {
   Tensor points = empty_as(bounds_, {count, bounds_.size(1)});
-  with_scalar_of(points, [&]<class T> {
-    run(launch_on(points, count), Draw<T>{.random = random_,
-                                          .step = step.data_ptr<int64_t>(),
-                                          .size = static_cast<int>(bounds_.size(1)),
-                                          .bounds = rows_of<const T>(bounds_),
-                                          .points = rows_of<T>(points)});
-  });
+  with_scalar_of(points, [&]<class T> { run(launch_on(points, count), into<T>(points, step)); });
   return points;
 }
 

@@ -5,6 +5,7 @@
 
 #include "emp/core/box.hpp"
 #include "emp/core/tensors.hpp"
+#include "learners/sampling_kernels.hpp"
 
 namespace emp {
 
@@ -14,6 +15,16 @@ class BoxSampler {
 
   /// Uniform points: [count, size].
   Tensor draw(int64_t count, const Tensor& step) const;
+
+  /// The kernel that fills `points` so.
+  template <class T>
+  Draw<T> into(const Tensor& points, const Tensor& step) const {
+    return {.random = random_,
+            .step = step.data_ptr<int64_t>(),
+            .size = static_cast<int>(bounds_.size(1)),
+            .bounds = rows_of<const T>(bounds_),
+            .points = rows_of<T>(points)};
+  }
 
  private:
   Tensor bounds_;

@@ -108,8 +108,7 @@ class GradientDescent {
         whole.gradients[i].add_(minibatch.gradients[i]);
     }
     optimiser_.step(whole.gradients, learning_rate_);
-    history_.index_copy_(0, clock_.step_in_stage(), whole.totals.unsqueeze(0));
-    clock_.tick();
+    clock_.tick(1, whole.totals, history_);
   }
 
   /// What outlasts the stage.

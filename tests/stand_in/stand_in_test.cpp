@@ -25,8 +25,7 @@ namespace {
 
 using stand_in::take_counts;
 
-constexpr const char* schedule_lookup =
-    "aten::index_select.out";  ///< Only the ScheduleClock uses it.
+constexpr const char* schedule_lookup = "emp::(anonymous namespace)::TickRow<float>";
 constexpr const char* weight_update = "emp::(anonymous namespace)::LayerStep<float, false>";
 
 std::string failure_of(const std::function<void()>& action) {
@@ -87,7 +86,8 @@ TEST_F(StandIn, CatchesAHostPointerInAKernel) {
   const BoxSampler sampler(Box::cube(2, 0, 1), RandomStream(Purpose::checks), floats_on(device));
   const Tensor step = at::ones(1, at::kLong);
   EXPECT_LT(sampler.draw(5, step.to(device)).max().item<float>(), 1);
-  EXPECT_TRUE(mentions(failure_of([&] { sampler.draw(5, step); }), {"host pointer", "DrawRow"}));
+  EXPECT_TRUE(
+      mentions(failure_of([&] { sampler.draw(5, step); }), {"host pointer", "Draw<float>"}));
 }
 
 TEST(DeviceCode, OfAnotherFilesClassOfTheSameNameIsNotTaken) {
@@ -184,7 +184,7 @@ TEST_F(StandIn, AStepOfCase3KeepsToItsLaunchesAndNeverWaits) {
   const stand_in::Counts more = counts_of(32);
   EXPECT_EQ(more.host_waits, few.host_waits);
   RecordProperty("launches_in_16_steps", static_cast<int>(more.launches - few.launches));
-  EXPECT_LE((more.launches - few.launches) / 16, 42) << "with its share of the rollouts";
+  EXPECT_LE((more.launches - few.launches) / 16, 25) << "with its share of the rollouts";
 }
 
 class Choice : public StandIn {

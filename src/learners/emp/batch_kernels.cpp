@@ -11,7 +11,8 @@ struct CopyRow : CopyRows {
   CrewPlan crew_plan;
 
   EMP_HD void operator()(int64_t row, const Crew& crew) const {
-    const int64_t from = indices != nullptr ? indices[row] : row;
+    int64_t from = indices != nullptr ? indices[row] : row;
+    if (draw.step != nullptr) from = draw.number(row, 0);
     for (int k = 0; k < count; ++k) {
       const Copy& copy = copies[k];
       if (row >= copy.rows) continue;
@@ -32,9 +33,10 @@ struct RowOnPolicy : RowsOnPolicy {
   }
 };
 
-struct WindowTime : WindowTimes {
+struct UniformPoint : UniformPoints {
   EMP_HD void operator()(int64_t row) const {
-    const double share = row < interior ? random.fork(*step).uniform(row) * *window : 0;
+    states(row);
+    const double share = row < interior ? random.fork(*states.step).uniform(row) * *window : 0;
     times[row] = static_cast<float>(horizon * (1 - share));
   }
 };
@@ -49,8 +51,8 @@ void run(const Launch& launch, const RowsOnPolicy& rows) {
   for_each_row(launch, batch_grain, RowOnPolicy{rows});
 }
 
-void run(const Launch& launch, const WindowTimes& draw) {
-  for_each_row(launch, batch_grain, WindowTime{draw});
+void run(const Launch& launch, const UniformPoints& points) {
+  for_each_row(launch, batch_grain, UniformPoint{points});
 }
 
 }  // namespace emp

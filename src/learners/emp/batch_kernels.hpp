@@ -1,7 +1,6 @@
 #pragma once
 
-#include "emp/core/random.hpp"
-#include "emp/core/rows.hpp"
+#include "learners/sampling_kernels.hpp"
 
 namespace emp {
 
@@ -19,7 +18,9 @@ struct CopyRows {
 
   Copy copies[most_copies];
   int count = 0;
-  const int64_t* indices = nullptr;  ///< Of each target row's source. If null, they are in order.
+  // Each target row's source is named, or drawn if there is a step, or else next in order.
+  const int64_t* indices = nullptr;
+  Draw<int64_t> draw{RandomStream(Purpose::batches)};
 };
 
 void run(const Launch& launch, const CopyRows& copy);
@@ -36,16 +37,17 @@ struct RowsOnPolicy {
 
 void run(const Launch& launch, const RowsOnPolicy& rows);
 
-/// The first `interior` times are uniform in the window before the horizon, and the rest are at it.
-struct WindowTimes {
+/// Uniform states. The first `interior` of their times are uniform in the window before the
+/// horizon, and the rest are at it.
+struct UniformPoints {
+  Draw<float> states;
   RandomStream random;
-  const int64_t* step = nullptr;
   const float* window = nullptr;
   double horizon = 0;
   int64_t interior = 0;
   float* times = nullptr;
 };
 
-void run(const Launch& launch, const WindowTimes& draw);
+void run(const Launch& launch, const UniformPoints& points);
 
 }  // namespace emp

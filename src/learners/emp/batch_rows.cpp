@@ -27,17 +27,16 @@ bool has_dense_rows(const Tensor& tensor, int64_t dimension) {
 /// Gathers copies, and makes as many of them in a launch as it can.
 class RowCopier {
  public:
-  explicit RowCopier(const Tensor& indices = {}) {
-    if (indices.defined()) all_.indices = indices.data_ptr<int64_t>();
-  }
+  /// `picks` says how the rows are chosen.
+  explicit RowCopier(const CopyRows& picks = {}) : all_(picks) {}
 
-  /// The source's rows go to those of `target` from `first` on.
-  void add(const Tensor& source, const Tensor& target, int64_t dimension, int64_t first = 0) {
+  /// Fills `rows` rows of `target` from `first` on.
+  void add(const Tensor& source, const Tensor& target, int64_t dimension, int64_t first,
+           int64_t rows) {
     if (all_.count == CopyRows::most_copies) finish();
     const int64_t width = target.stride(dimension);
     const Tensor& dense =
         kept_.emplace_back(has_dense_rows(source, dimension) ? source : source.contiguous());
-    const int64_t rows = (all_.indices != nullptr ? target : source).size(dimension);
     all_.copies[all_.count++] = {
         .source = {dense.data_ptr<float>(), dense.stride(0), dense.stride(dimension)},
         .target = {target.data_ptr<float>() + first * width, target.stride(0), width},
@@ -70,7 +69,7 @@ Batch join_rows(const std::vector<Batch>& parts) {
     for (const Batch& part : parts) rows += part[name].size(dimension);
     joined.add(name, with_rows(like, dimension, rows));
     for (int64_t first = 0; const Batch& part : parts) {
-      copier.add(part[name], joined[name], dimension, first);
+      copier.add(part[name], joined[name], dimension, first, part[name].size(dimension));
       first += part[name].size(dimension);
     }
   }
@@ -80,13 +79,35 @@ Batch join_rows(const std::vector<Batch>& parts) {
 
 Batch take_rows(const Batch& rows, const Tensor& indices) {
   Batch taken;
-  RowCopier copier(indices);
+  RowCopier copier({.indices = indices.data_ptr<int64_t>()});
   for (const auto& [name, tensor] : rows) {
     taken.add(name, with_rows(tensor, row_dimension(name), indices.size(0)));
-    copier.add(tensor, taken[name], row_dimension(name));
+    copier.add(tensor, taken[name], row_dimension(name), 0, indices.size(0));
   }
   copier.finish();
   return taken;
+}
+
+Batch draw_rows(const std::vector<RowDraw>& draws, const Tensor& step) {
+  const auto size_of = [](const RowDraw& draw) { return (*draw.rows)["rollout.time"].size(0); };
+  const auto count_of = [&](const RowDraw& draw) {
+    return draw.count > 0 ? draw.count : size_of(draw);
+  };
+  int64_t count = 0;
+  for (const RowDraw& draw : draws) count += count_of(draw);
+  Batch drawn;
+  for (const auto& [name, like] : *draws.front().rows)
+    drawn.add(name, with_rows(like, row_dimension(name), count));
+  for (int64_t first = 0; const RowDraw& draw : draws) {
+    RowCopier copier({.draw = {.random = draw.random,
+                               .step = draw.count > 0 ? step.data_ptr<int64_t>() : nullptr,
+                               .end = size_of(draw)}});
+    for (const auto& [name, target] : drawn)
+      copier.add((*draw.rows)[name], target, row_dimension(name), first, count_of(draw));
+    copier.finish();
+    first += count_of(draw);
+  }
+  return drawn;
 }
 
 Batch minibatch_of(const Batch& rows, int64_t index, int64_t count) {

@@ -3,6 +3,7 @@
 /// Batches whose tensors all have the same rows. Times and states have them first, and the other
 /// tensors after the players.
 
+#include "emp/core/random.hpp"
 #include "emp/learners/losses.hpp"
 
 namespace emp {
@@ -11,6 +12,15 @@ Batch join_rows(const std::vector<Batch>& parts);
 
 /// The given rows of each tensor.
 Batch take_rows(const Batch& rows, const Tensor& indices);
+
+struct RowDraw {
+  const Batch* rows = nullptr;
+  int64_t count = 0;  ///< With 0 they are all taken, in order.
+  RandomStream random;
+};
+
+/// Rows that are drawn anew at each `step`, from one batch after another.
+Batch draw_rows(const std::vector<RowDraw>& draws, const Tensor& step);
 
 /// Views of one of `count` equal shares of each tensor's rows.
 Batch minibatch_of(const Batch& rows, int64_t index, int64_t count);

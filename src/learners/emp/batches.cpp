@@ -42,9 +42,9 @@ void add_network_jets(Batch& batch, const EmpNetworks& networks) {
     points.back().add("all.state", batch[part + ".state"]);
   }
   const States all = states_of(join_rows(points), "all");
-  for (const auto& [name, network] :
-       {std::pair{"cost", &networks.cost}, {"safety", &networks.safety}}) {
-    batch.add(name, network->jets(all));
+  const std::vector<Tensor> both = ValueNetwork::jets_of({&networks.safety, &networks.cost}, all);
+  for (const auto& [name, jets] : {std::pair{"safety", both[0]}, {"cost", both[1]}}) {
+    batch.add(name, jets);
     for (int64_t first = 0; const std::string& part : parts) {
       const int64_t count = batch[part + ".time"].size(0);
       batch.add(part + "." + name, batch[name].narrow(1, first, count));
@@ -64,7 +64,6 @@ void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& setti
   batch.add("interior.dynamics", now.dynamics);
   batch.add("interior.running_cost", now.running_costs);
   batch.add("interior.penalty", now.penalties);
-  batch.add("interior.constraint", constraints(game, at));
   if (settings.own_losses.empty()) return;
   const Tensor flow = at::constant_pad_nd(now.dynamics, {jet::gradient, 0}, 1);
   flow.select(1, jet::value).zero_();
@@ -77,7 +76,6 @@ void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& setti
 
 void add_boundary_terms(Batch& batch, const Game& game, const EmpSettings& settings) {
   const States at = states_of(batch, "boundary");
-  batch.add("boundary.constraint", constraints(game, at));
   const bool reads_terminal_cost = settings.network.terminal == TerminalForm::loss ||
                                    settings.residual.form == ResidualForm::combined ||
                                    !settings.own_losses.empty();
@@ -93,13 +91,14 @@ BatchBuilder::BatchBuilder(std::shared_ptr<const Game> game, EmpSettings setting
       times_(random.fork(1)),
       budgets_({{0}, {1}}, random.fork(2), clock.window().options()),
       rows_(random.fork(3)),
+      anchor_rows_(random.fork(4)),
       step_(clock.step()),
       window_(clock.window()),
       penalty_share_(clock.penalty_share()) {}
 
 Minibatches BatchBuilder::build(const EmpNetworks& networks, const BatchParts& parts,
-                                const Batch& rollouts) const {
-  Batch points = draw_rows(rollouts, parts.rollout_states);
+                                const Batch& rollouts, const Batch& anchors) const {
+  Batch points = labelled_rows(rollouts, anchors, parts.rollout_states);
   add_uniform_points(points, parts);
   if (settings_.residual.form == ResidualForm::combined) add_budgets(points, rollouts);
   const bool may_split = step_.is_cpu() && !parts.stays_whole && settings_.own_losses.empty();
@@ -117,28 +116,34 @@ Minibatches BatchBuilder::build(const EmpNetworks& networks, const BatchParts& p
   return shares;
 }
 
-Batch BatchBuilder::draw_rows(const Batch& rollouts, int count) const {
-  if (count == 0 || rollouts.empty()) return rollouts;
-  return take_rows(rollouts, draw_indices(count, rollouts["rollout.time"].size(0), rows_, step_));
+Batch BatchBuilder::labelled_rows(const Batch& rollouts, const Batch& anchors, int count) const {
+  if (rollouts.empty()) return rollouts;
+  const double share = anchors.empty() ? 0 : settings_.anchors.share;
+  const auto all = static_cast<double>(rollouts["rollout.time"].size(0));
+  const auto anchored = static_cast<int64_t>(share * (count > 0 ? count : all / (1 - share)));
+  if (count == 0 && anchored == 0) return rollouts;
+  std::vector<RowDraw> draws{{&rollouts, count > 0 ? count - anchored : 0, rows_}};
+  if (anchored > 0) draws.push_back({&anchors, anchored, anchor_rows_});
+  return draw_rows(draws, step_);
 }
 
 void BatchBuilder::add_uniform_points(Batch& batch, const BatchParts& parts) const {
   const int interior = parts.interior_states;
   const int count = interior + parts.boundary_states;
   if (count == 0) return;
-  const Tensor states = domain_.draw(count, step_);
-  const Tensor times = empty_as(states, count);
-  run(launch_on(times, count),
-      WindowTimes{times_, step_.data_ptr<int64_t>(), window_.data_ptr<float>(),
-                  game_->info().horizon, interior, times.data_ptr<float>()});
-  if (interior > 0) {
-    batch.add("interior.time", times.slice(0, 0, interior));
-    batch.add("interior.state", states.slice(0, 0, interior));
-  }
-  if (parts.boundary_states > 0) {
-    batch.add("boundary.time", times.slice(0, interior));
-    batch.add("boundary.state", states.slice(0, interior));
-  }
+  const States at{empty_as(window_, count), empty_as(window_, {count, game_->info().num_states()})};
+  run(launch_on(window_, count),
+      UniformPoints{domain_.into<float>(at.values, step_), times_, window_.data_ptr<float>(),
+                    game_->info().horizon, interior, at.times.data_ptr<float>()});
+  const Tensor dangers = constraints(*game_, at);
+  const auto add = [&](const std::string& part, int begin, int end) {
+    if (begin == end) return;
+    batch.add(part + ".time", at.times.slice(0, begin, end));
+    batch.add(part + ".state", at.values.slice(0, begin, end));
+    batch.add(part + ".constraint", dangers.slice(1, begin, end));
+  };
+  add("interior", 0, interior);
+  add("boundary", interior, count);
 }
 
 void BatchBuilder::add_budgets(Batch& batch, const Batch& rollouts) const {

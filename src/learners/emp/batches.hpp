@@ -18,7 +18,7 @@ struct BatchParts {
 void add_interior_terms(Batch& batch, const Game& game, const EmpSettings& settings,
                         const Tensor& penalty_share);
 
-/// Adds what follows from the `boundary` part's points.
+/// Adds g at the `boundary` part's points, if a term reads it.
 void add_boundary_terms(Batch& batch, const Game& game, const EmpSettings& settings);
 
 class BatchBuilder {
@@ -27,11 +27,12 @@ class BatchBuilder {
                const ScheduleClock& clock);
 
   /// `rollouts` holds the rows that the `rollout` and `next` parts are drawn from. It may be empty.
+  /// `anchors`, unless it is, gives its share of them.
   Minibatches build(const EmpNetworks& networks, const BatchParts& parts,
-                    const Batch& rollouts = {}) const;
+                    const Batch& rollouts = {}, const Batch& anchors = {}) const;
 
  private:
-  Batch draw_rows(const Batch& rollouts, int count) const;
+  Batch labelled_rows(const Batch& rollouts, const Batch& anchors, int count) const;
   void add_uniform_points(Batch& batch, const BatchParts& parts) const;
   void add_budgets(Batch& batch, const Batch& rollouts) const;
 
@@ -41,6 +42,7 @@ class BatchBuilder {
   RandomStream times_;
   BoxSampler budgets_;
   RandomStream rows_;
+  RandomStream anchor_rows_;
   Tensor step_;
   Tensor window_;
   Tensor penalty_share_;

@@ -116,17 +116,6 @@ void EmpLearner::fit_anchors() {
        .validate = validation()});
 }
 
-Batch EmpLearner::with_anchors(const Batch& rollouts) const {
-  if (anchors_.empty()) return rollouts;
-  const double share = settings_.anchors.share;
-  const auto count = static_cast<int64_t>(share / (1 - share) *
-                                          static_cast<double>(rollouts["rollout.time"].size(0)));
-  const Tensor rows =
-      draw_indices(count, anchors_["rollout.time"].size(0),
-                   setup_.random(Purpose::supervision).fork(0), trainer_.clock().step());
-  return join_rows({rollouts, take_rows(anchors_, rows)});
-}
-
 void EmpLearner::train_pinn() {
   const TrainingSettings& training = settings_.training;
   const RolloutPlan& plan = settings_.rollouts.plan;
@@ -145,9 +134,9 @@ void EmpLearner::train_pinn() {
   }
   if (settings_.rollouts.enabled) {
     stage.refresh = [&] {
-      return with_anchors(sampler.sample(networks_, [](const Rollouts& rollouts) {
+      return sampler.sample(networks_, [](const Rollouts& rollouts) {
         return rollout_rows(rollouts.played.nodes(), rollouts.labels);
-      }));
+      });
     };
   }
   stage.validate = validation();
@@ -160,11 +149,13 @@ TrainingStage EmpLearner::pinn_stage(const std::optional<RolloutPlan>& plan,
       .interior_states = settings_.residual.enabled ? settings_.residual.states : 0,
       .boundary_states = settings_.residual.boundary_states,
       .rollout_states = plan ? plan->states : 0};
+  // The anchors have no later nodes for a Bellman residual.
+  const Batch anchors = bellman_period ? Batch() : anchors_;
   TrainingStage stage{.networks = networks_.all(),
                       .input_maps = input_maps_,
                       .refresh_every = plan ? plan->every : 1,
-                      .minibatches = [this, parts](const Batch& rollouts) {
-                        return batches_.build(networks_, parts, rollouts);
+                      .minibatches = [this, parts, anchors](const Batch& rollouts) {
+                        return batches_.build(networks_, parts, rollouts, anchors);
                       }};
   PinnLosses terms = losses();
   if (settings_.residual.enabled) terms.add_residuals();

@@ -56,7 +56,6 @@ class EmpLearner : public Learner {
   /// `bellman_period` adds the fine grid's residuals.
   TrainingStage pinn_stage(const std::optional<RolloutPlan>& plan,
                            std::optional<double> bellman_period = {}) const;
-  Batch with_anchors(const Batch& rollouts) const;
 
   void fit_corrections(const EmpNetworks& corrections, const RolloutSampler& sampler);
   void smooth(const EmpNetworks& corrections, const RolloutSampler& sampler, int cycle);

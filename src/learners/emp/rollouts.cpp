@@ -68,7 +68,6 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
                                const ScheduleClock& clock)
     : game_(std::move(game)),
       control_(settings.control),
-
       sweep_(settings.sweep(game_->info(), clock.window().options())),
       grid_(grid),
       trajectories_(trajectories),
@@ -100,7 +99,9 @@ Batch RolloutSampler::sample(const EmpNetworks& networks,
   const std::vector<Tensor> starts = all_starts.split(size);
   std::vector<Tensor> decrements(starts.size());
   std::vector<Tensor> reached(starts.size());
-  const std::vector<Tensor> deviations = deviations_.draw(trajectories_, step_).split(size);
+  const std::vector<Tensor> deviations = deviating_share_ > 0
+                                             ? deviations_.draw(trajectories_, step_).split(size)
+                                             : std::vector<Tensor>(starts.size());
   std::vector<Batch> parts(starts.size());
   for_each_part(step_, std::ssize(parts), [&](int64_t i) {
     const Rollouts rollouts = play(player, starts[i], deviations[i]);
@@ -161,8 +162,7 @@ void RolloutSampler::keep_hardest(const Tensor& starts, const Tensor& decrements
 
 Rollouts RolloutSampler::play(const NetworkPlayer& player, const Tensor& starts,
                               const Tensor& deviations) const {
-  auto [played, ends] =
-      player(starts, grid_, {deviating_share_ > 0 ? deviations : Tensor(), deviating_share_});
+  auto [played, ends] = player(starts, grid_, {deviations, deviating_share_});
   if (sweep_.newton) {
     // An unstable game runs off under a poor controller, to where its numbers overflow or mean
     // nothing. The sweep would carry those back over the whole play.

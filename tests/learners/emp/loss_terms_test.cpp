@@ -29,6 +29,7 @@ Batch exact_batch(const Game& game, const std::string& part, const States& at,
   Batch batch;
   batch.add(part + ".time", at.times);
   batch.add(part + ".state", at.values);
+  batch.add(part + ".constraint", constraints(game, at));
   batch.add(part + ".budget", 60 * (1 + random_tensor({two_players, at.size()})));
   batch.add(part + ".cost",
             jets([&](const Tensor& d, const Tensor& x) { return cost_factor * x * x / d; }));
