@@ -164,7 +164,10 @@ Play free_play(const Game& game, const BvpSettings& settings, const Eigen::Vecto
   const LocalEquilibrium at_start(game, best.states().row(0).replicate(best.periods() + 1, 1),
                                   best.controls().row(0).replicate(best.periods(), 1),
                                   best.control_period(), {}, 0);
-  descend(best, options);
+  // A whole step can leap past the nearest minimum, as by a full turn of a joint. The others may.
+  DescentOptions careful = options;
+  careful.trust_region = 0.5;
+  descend(best, careful);
   for (const double haste : {1.0, 0.3, 0.0}) {
     Play held = at_start.play_with(haste * at_start.offsets);
     descend(held, options);
