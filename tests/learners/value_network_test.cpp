@@ -30,6 +30,24 @@ class ValueNetworks : public testing::TestWithParam<const char*> {
 
 INSTANTIATE_TEST_SUITE_P(Games, ValueNetworks, all_games(), game_name);
 
+TEST_P(ValueNetworks, TwoAsOneOperationGiveWhatEachDoesAlone) {
+  for (const Backend backend : {Backend::fused, Backend::reference}) {
+    const ValueNetwork first = make_network(game, backend);
+    const ValueNetwork second(game, {}, backend, {.scale = 7}, RandomStream(Purpose::checks),
+                              at::kDouble);
+    const std::vector<Tensor> together = ValueNetwork::jets_of({&first, &second}, at);
+    for (int i = 0; const ValueNetwork* own : {&first, &second}) {
+      // The other's jets get no gradient here.
+      const auto gradient = [&](const Tensor& jets) {
+        return torch::autograd::grad({jets.square().sum()}, {own->networks().back().parameters()},
+                                     {}, /*retain_graph=*/true)[0];
+      };
+      EXPECT_TRUE(is_close(together[i], own->jets(at), 1e-12));
+      EXPECT_TRUE(is_close(gradient(together[i++]), gradient(own->jets(at)), 1e-12));
+    }
+  }
+}
+
 TEST_P(ValueNetworks, JetsHoldTheDerivativesByTimeAndState) {
   const auto value = [&](const Tensor& z) {
     return network.jets({z.select(1, 0), z.slice(1, 1)}).select(2, jet::value);

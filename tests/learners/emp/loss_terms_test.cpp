@@ -1,6 +1,7 @@
 #include "learners/emp/loss_terms.hpp"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/full.h>
 #include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/where.h>
@@ -181,6 +182,28 @@ TEST(EmpControl, TheSafetyBranchTakesOverWhereAIsPositive) {
       extract_controls(*game, at, cost, safety, {.safety_branch = true, .safety_threshold = 0.2})
           .t(),
       at::where(safety.select(2, jet::value) > 0.2, evasive, economical), 1e-12));
+}
+
+TEST(EmpBatches, AnchorsHaveTheirShareOfTheRows) {
+  const auto game = test_game("case1");
+  const auto rows_at = [&](double time, int64_t count) {
+    Batch rows;
+    rows.add("rollout.time", at::full(count, time, at::kFloat));
+    rows.add("rollout.state", random_states(game->info(), count).values.to(at::kFloat));
+    return rows;
+  };
+  const EmpNetworks networks =
+      EmpNetworks::make(game, {}, RandomStream(Purpose::weights), at::kFloat);
+  const BatchBuilder builder(game, {.anchors = {.share = 0.25}}, RandomStream(Purpose::batches),
+                             ScheduleClock(at::kFloat));
+  // With no number of states, all 60 of the plays' are taken.
+  for (const auto& [states, expected] : {std::pair{40, 40}, {0, 80}}) {
+    const Tensor times =
+        builder.build(networks, {.rollout_states = states}, rows_at(0, 60), rows_at(1, 500))
+            .front()()["rollout.time"];
+    EXPECT_EQ(times.size(0), expected);
+    EXPECT_EQ(times.mean().item<double>(), 0.25);
+  }
 }
 
 TEST(EmpBatches, TheCurriculumGrowsBackwardFromTheHorizon) {
