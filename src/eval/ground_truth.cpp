@@ -13,7 +13,7 @@ namespace emp {
 namespace {
 
 /// Raise it when the solver's answers, or the fields of Solutions, change.
-constexpr int solver_revision = 5;
+constexpr int solver_revision = 6;
 
 std::optional<GroundTruth> load_entry(const std::filesystem::path& path, const std::string& key) {
   try {

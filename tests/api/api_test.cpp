@@ -68,10 +68,18 @@ TEST(Api, DoubtsASolutionThatIsASaddleButNotAnUnstableOne) {
     return solve(load_config(game, {"evaluation.starts=4", domain})).verdict.status();
   };
   // The runner is pushed along before the chaser, and would gain by stepping aside.
-  EXPECT_EQ(
-      verdict_on("tag", "game.domain={x: [-10, 10], y: [-10, 10], vx: [-15, 15], vy: [-15, 15]}"),
-      Verdict::Status::doubtful);
+  EXPECT_EQ(verdict_on("tag",
+                       "game={equilibrium: open_loop, domain: {x: [-10, 10], y: [-10, 10], "
+                       "vx: [-15, 15], vy: [-15, 15]}}"),
+            Verdict::Status::doubtful);
   EXPECT_EQ(verdict_on("pendulums", "seed=0"), Verdict::Status::ok);
+}
+
+TEST(Api, TheSearchDoesNotLeapPastTheNearestMinimum) {
+  // A whole Newton step sends an elbow round by a full turn, to the same place of the hand.
+  const Solutions solutions = solve(load_config("arms", {"evaluation.starts=8"})).solutions;
+  for (const int elbow : {1, 5})
+    EXPECT_LT(solutions.states.select(2, elbow).abs().max().item<double>(), 3);
 }
 
 TEST(SuiteAccuracy, PlaysThatRunOffDoNotSpoilTheTrainingOfAnUnstableGame) {
