@@ -6,8 +6,8 @@ namespace {
 /// Three lorries follow a leader that brakes and speeds up again. Each saves fuel close behind the
 /// one ahead, and its engine answers after a lag.
 struct Platoon {
-  static constexpr auto states = names("gap_1", "closing_1", "a_1", "gap_2", "closing_2", "a_2",
-                                       "gap_3", "closing_3", "a_3");
+  static constexpr auto states =
+      names("gap_1", "closing_1", "a_1", "gap_2", "closing_2", "a_2", "gap_3", "closing_3", "a_3");
   static constexpr auto controls = per_player(names("pedal_1"), names("pedal_2"), names("pedal_3"));
   static constexpr auto constraints = names("headway");
 

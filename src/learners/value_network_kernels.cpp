@@ -13,17 +13,17 @@ struct FunctionRow : ScalingRows<T> {
     int64_t point = row;
     for (; point >= own.scaling.points; point -= own.scaling.points) ++player;
     for (; player >= own.scaling.players; player -= own.scaling.players) ++function;
-    const auto& [scale, scale_rate, all_jets, is_blank] = this->functions[function];
+    const auto& [scale, scale_rate, jets, is_blank] = this->functions[function];
     own.scaling.scale = scale;
     own.scaling.scale_rate = scale_rate;
-    T* jets = all_jets[player * own.scaling.points + point];
+    const int64_t place = player * own.scaling.points + point;
     if constexpr (Pass == ScalingPass::encode) {
       own.encode(player, point, this->mlp[row]);
     } else if constexpr (Pass == ScalingPass::add_jets) {
-      for (int i = 0; is_blank && i < all_jets.stride; ++i) jets[i] = 0;
-      own.map_jet(player, point, this->mlp[row], jets);
+      for (int i = 0; is_blank && i < jets.stride; ++i) jets[place][i] = 0;
+      own.map_jet(player, point, this->mlp[row], jets[place]);
     } else {
-      own.map_jet(player, point, jets, this->mlp[row]);
+      own.map_jet(player, point, jets[place], this->mlp[row]);
     }
   }
 };
