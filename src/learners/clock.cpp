@@ -36,6 +36,7 @@ void ScheduleClock::start(const Schedule& schedule) {
 }
 
 void ScheduleClock::tick(int steps, const Tensor& figures, const Tensor& log) {
+  TORCH_CHECK(steps >= 0 && steps < table_.size(0), "the schedule has no step ", steps);
   const Tensor dense = figures.defined() ? figures.to(now_.options()).contiguous() : figures;
   with_scalar_of(now_, [&]<class T> {
     run(launch_on(now_, 1),
