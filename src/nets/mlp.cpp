@@ -1,5 +1,6 @@
 #include "nets/mlp.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -94,9 +95,11 @@ Tensor Mlp::jets_of(std::span<const Mlp> networks, const Tensor& inputs) {
     }
     return parts.size() == 1 ? parts[0] : at::cat(parts);
   }
-  for (const Mlp& network : networks)
-    parts.push_back(network.packed_.defined() ? network.parameters_ : network.padded_parameters());
-  return fused_jets(first.padded_shape_, parts, packed(networks), inputs.contiguous());
+  const MlpShape& shape = first.padded_shape_;
+  if (std::ranges::any_of(networks, &Tensor::defined, &Mlp::packed_))
+    return fused_jets(shape, {}, packed(networks), inputs.contiguous());
+  for (const Mlp& network : networks) parts.push_back(network.padded_parameters());
+  return fused_jets(shape, parts, pack_weights(shape, parts).unbind(), inputs.contiguous());
 }
 
 Mlp Mlp::frozen() const {
