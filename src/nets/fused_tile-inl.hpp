@@ -40,8 +40,8 @@ HWY_INLINE void multiply(const std::array<Term<T>, NumTerms>& terms, int64_t row
                          const Finish& finish) {
   constexpr hn::ScalableTag<T> d;
   constexpr int64_t lanes = hn::MaxLanes(d);
-  for (int64_t column = 0; column < columns; column += Vectors * lanes) {
-    for (int64_t row = 0; row < rows; row += block_rows) {
+  for (int64_t row = 0; row < rows; row += block_rows) {
+    for (int64_t column = 0; column < columns; column += Vectors * lanes) {
       hn::Vec<decltype(d)> sums[block_rows][Vectors];
       for (auto& line : sums) {
         for (auto& sum : line) sum = hn::Zero(d);
@@ -49,6 +49,7 @@ HWY_INLINE void multiply(const std::array<Term<T>, NumTerms>& terms, int64_t row
       for (const Term<T>& term : terms) {
         const T* a = term.a + row * term.a_row;
         const T* b = term.b + column;
+        HWY_UNROLL(4)
         for (int64_t k = 0; k < term.inner; ++k, a += term.a_column, b += term.b_row) {
           HWY_UNROLL(8)
           for (int i = 0; i < block_rows; ++i) {
@@ -169,10 +170,17 @@ class Tile {
     for (int64_t row = 0; row < used_rows_; ++row)
       seeds[row] = cotangents[(first_row_ + row) * size];
 
-    tangent_pass();
+    // Where no loss reads the network's gradient, half of the products are of zeros.
+    const bool has_directions = std::any_of(directions_, directions_ + rows_ * padded_,
+                                            [](T direction) { return direction != 0; });
+    if (has_directions) {
+      tangent_pass();
+    } else {
+      std::fill(tangents(0), tangents(shape_.depth), T(0));
+    }
     start_reverse_pass(seeds, gradient);
     for (int layer = shape_.depth - 1; layer >= 0; --layer) {
-      add_layer_gradient(layer, gradient);
+      add_layer_gradient(layer, has_directions, gradient);
       if (layer == 0) break;
       const Layer below = taped(layer - 1);
       T* below_adjoints = adjoints(layer - 1);
@@ -315,14 +323,14 @@ class Tile {
     gradient[shape_.output_bias()] += sum;
   }
 
-  void add_layer_gradient(int layer, T* gradient) const {
+  void add_layer_gradient(int layer, bool has_directions, T* gradient) const {
     const int64_t stride = layout_.transposed_stride(layer);
     const int64_t fan_in = shape_.fan_in(layer);
     const T* adjoint = adjoints(layer);
     const std::array terms{
         Term<T>{layer == 0 ? inputs_ : taped(layer - 1).values, 1, stride, adjoint, width_, rows_},
         Term<T>{layer == 0 ? directions_ : tangents(layer - 1), 1, stride, taped(layer).deltas,
-                width_, rows_}};
+                width_, has_directions ? rows_ : 0}};
     T* weights = gradient + shape_.weights(layer);
     multiply<2>(terms, fan_in, width_,
                 [=, width = width_](int64_t row, int64_t column, V sum) HWY_ATTR {

@@ -52,6 +52,19 @@ TEST_P(EachActivation, MatchesItOnABatchTooLargeForTheTape) {
   expect_agreement({13, 64, 3, GetParam()}, at::kDouble, 5003, 1e-12);
 }
 
+TEST_P(EachActivation, MatchesItWhereOnlySomeRowsHaveALossOnTheGradient) {
+  const Tensor cotangents = random_tensor({130, 6}, 2);
+  cotangents.slice(1, 1).zero_();
+  // The tiles before, between and after these have none.
+  cotangents[63][5] = cotangents[96][1] = 1;
+  const auto gradient = [&](Backend backend) {
+    const Mlp network = test_network({5, 64, 3, GetParam()}, backend, at::kDouble);
+    return torch::autograd::grad({network.jets(random_tensor({130, 5}, 1))}, {network.parameters()},
+                                 {cotangents})[0];
+  };
+  EXPECT_TRUE(is_close(gradient(Backend::fused), gradient(Backend::reference), 1e-12));
+}
+
 TEST_P(EachActivation, MatchesItInSinglePrecisionOnEveryInstructionSet) {
   const int64_t available = hwy::SupportedTargets();
   for (const int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2}) {
