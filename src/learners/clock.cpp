@@ -31,7 +31,7 @@ void ScheduleClock::start(const Schedule& schedule) {
          std::pow(schedule.first_penalty, 1 - ramp(step, schedule.penalty_steps))});
   }
   table_ = to_tensor(table, {-1, num_values}).to(now_.options());
-  step_in_stage().zero_();
+  steps_[0].zero_();
   now_.copy_(table_[0]);
 }
 

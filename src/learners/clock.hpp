@@ -29,13 +29,12 @@ class ScheduleClock {
   Tensor learning_rate() const { return now_[0][0]; }
   Tensor window() const { return now_[0][1]; }  ///< As a share of the horizon, back from its end.
   Tensor penalty_share() const { return now_[0][2]; }
-  Tensor step_in_stage() const { return steps_.slice(0, 0, 1); }
   Tensor step() const { return steps_.slice(0, 1); }  ///< Over all stages. It keys random draws.
 
  private:
   Tensor table_;
   Tensor now_;
-  Tensor steps_;
+  Tensor steps_;  ///< In the stage, and over all stages.
 };
 
 }  // namespace emp

@@ -82,6 +82,7 @@ Tensor Encoder::operator()(const States& at) const {
 void TensorScaling::run(ScalingPass pass, const Tensor& mlp, std::span<Tensor> jets) const {
   with_scalar_of(mlp, [&]<class T> {
     ScalingRows<T> rows{.scaling = encoder.scaling<T>(1, 0), .mlp = rows_of<T>(mlp)};
+    TORCH_CHECK(std::ssize(jets) <= ScalingRows<T>::most_functions, "too many functions at once");
     rows.scaling.points = at.size();
     rows.scaling.at = {rows_of<const T>(at.times), rows_of<const T>(at.values)};
     rows.scaling.own_features = player_rows_of<const T>(own_features);

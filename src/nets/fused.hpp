@@ -35,7 +35,7 @@ struct Pass {
 };
 
 /// Each player's two value networks.
-inline constexpr int most_networks = 12;
+inline constexpr int most_networks = 2 * max_players;
 
 /// One call of the operation, for networks of one shape on equally many rows. In every result, and
 /// in the cotangents, one network's part follows another's.
