@@ -11,10 +11,20 @@ int64_t row_dimension(std::string_view name) {
   return name.ends_with(".time") || name.ends_with(".state") ? 0 : 1;
 }
 
-Tensor with_rows(const Tensor& like, int64_t dimension, int64_t rows) {
-  std::vector<int64_t> sizes = like.sizes().vec();
-  sizes[dimension] = rows;
-  return empty_as(like, sizes);
+/// Uninitialised tensors of the same names and row shapes.
+Batch empty_rows(const Batch& like, int64_t rows) {
+  Batch batch;
+  for (const auto& [name, tensor] : like) {
+    std::vector<int64_t> sizes = tensor.sizes().vec();
+    sizes[row_dimension(name)] = rows;
+    batch.add(name, empty_as(tensor, sizes));
+  }
+  return batch;
+}
+
+int64_t count_rows(const Batch& batch) {
+  const auto& [name, tensor] = *batch.begin();
+  return tensor.size(row_dimension(name));
 }
 
 bool has_dense_rows(const Tensor& tensor, int64_t dimension) {
@@ -31,6 +41,18 @@ class RowCopier {
   explicit RowCopier(const CopyRows& picks = {}) : all_(picks) {}
 
   /// Fills `rows` rows of `target` from `first` on.
+  RowCopier& add(const Batch& source, const Batch& target, int64_t first, int64_t rows) {
+    for (const auto& [name, tensor] : target)
+      add(source[name], tensor, row_dimension(name), first, rows);
+    return *this;
+  }
+
+  void finish() {
+    run(launch_on(kept_.front(), most_rows_), all_);
+    all_.count = 0;
+  }
+
+ private:
   void add(const Tensor& source, const Tensor& target, int64_t dimension, int64_t first,
            int64_t rows) {
     if (all_.count == CopyRows::most_copies) finish();
@@ -46,12 +68,6 @@ class RowCopier {
     most_rows_ = std::max(most_rows_, rows);
   }
 
-  void finish() {
-    run(launch_on(kept_.front(), most_rows_), all_);
-    all_.count = 0;
-  }
-
- private:
   CopyRows all_;
   std::vector<Tensor> kept_;
   int64_t most_rows_ = 0;
@@ -61,51 +77,35 @@ class RowCopier {
 
 Batch join_rows(const std::vector<Batch>& parts) {
   if (parts.size() == 1) return parts.front();
-  Batch joined;
+  int64_t count = 0;
+  for (const Batch& part : parts) count += count_rows(part);
+  Batch joined = empty_rows(parts.front(), count);
   RowCopier copier;
-  for (const auto& [name, like] : parts.front()) {
-    const int64_t dimension = row_dimension(name);
-    int64_t rows = 0;
-    for (const Batch& part : parts) rows += part[name].size(dimension);
-    joined.add(name, with_rows(like, dimension, rows));
-    for (int64_t first = 0; const Batch& part : parts) {
-      copier.add(part[name], joined[name], dimension, first, part[name].size(dimension));
-      first += part[name].size(dimension);
-    }
+  for (int64_t first = 0; const Batch& part : parts) {
+    copier.add(part, joined, first, count_rows(part));
+    first += count_rows(part);
   }
   copier.finish();
   return joined;
 }
 
 Batch take_rows(const Batch& rows, const Tensor& indices) {
-  Batch taken;
-  RowCopier copier({.indices = indices.data_ptr<int64_t>()});
-  for (const auto& [name, tensor] : rows) {
-    taken.add(name, with_rows(tensor, row_dimension(name), indices.size(0)));
-    copier.add(tensor, taken[name], row_dimension(name), 0, indices.size(0));
-  }
-  copier.finish();
+  Batch taken = empty_rows(rows, indices.size(0));
+  RowCopier({.indices = indices.data_ptr<int64_t>()}).add(rows, taken, 0, indices.size(0)).finish();
   return taken;
 }
 
 Batch draw_rows(const std::vector<RowDraw>& draws, const Tensor& step) {
-  const auto size_of = [](const RowDraw& draw) { return (*draw.rows)["rollout.time"].size(0); };
-  const auto count_of = [&](const RowDraw& draw) {
-    return draw.count > 0 ? draw.count : size_of(draw);
-  };
   int64_t count = 0;
-  for (const RowDraw& draw : draws) count += count_of(draw);
-  Batch drawn;
-  for (const auto& [name, like] : *draws.front().rows)
-    drawn.add(name, with_rows(like, row_dimension(name), count));
+  for (const RowDraw& draw : draws) count += draw.count.value_or(count_rows(*draw.rows));
+  Batch drawn = empty_rows(*draws.front().rows, count);
   for (int64_t first = 0; const RowDraw& draw : draws) {
+    const int64_t size = count_rows(*draw.rows);
     RowCopier copier({.draw = {.random = draw.random,
-                               .step = draw.count > 0 ? step.data_ptr<int64_t>() : nullptr,
-                               .end = size_of(draw)}});
-    for (const auto& [name, target] : drawn)
-      copier.add((*draw.rows)[name], target, row_dimension(name), first, count_of(draw));
-    copier.finish();
-    first += count_of(draw);
+                               .step = draw.count ? step.data_ptr<int64_t>() : nullptr,
+                               .end = size}});
+    copier.add(*draw.rows, drawn, first, draw.count.value_or(size)).finish();
+    first += draw.count.value_or(size);
   }
   return drawn;
 }

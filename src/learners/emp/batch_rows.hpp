@@ -3,6 +3,8 @@
 /// Batches whose tensors all have the same rows. Times and states have them first, and the other
 /// tensors after the players.
 
+#include <optional>
+
 #include "emp/core/random.hpp"
 #include "emp/learners/losses.hpp"
 
@@ -15,7 +17,7 @@ Batch take_rows(const Batch& rows, const Tensor& indices);
 
 struct RowDraw {
   const Batch* rows = nullptr;
-  int64_t count = 0;  ///< With 0 they are all taken, in order.
+  std::optional<int64_t> count;  ///< Without one they are all taken, in order.
   RandomStream random;
 };
 

@@ -122,7 +122,8 @@ Batch BatchBuilder::labelled_rows(const Batch& rollouts, const Batch& anchors, i
   const auto all = static_cast<double>(rollouts["rollout.time"].size(0));
   const auto anchored = static_cast<int64_t>(share * (count > 0 ? count : all / (1 - share)));
   if (count == 0 && anchored == 0) return rollouts;
-  std::vector<RowDraw> draws{{&rollouts, count > 0 ? count - anchored : 0, rows_}};
+  std::vector<RowDraw> draws{{.rows = &rollouts, .random = rows_}};
+  if (count > 0) draws[0].count = count - anchored;
   if (anchored > 0) draws.push_back({&anchors, anchored, anchor_rows_});
   return draw_rows(draws, step_);
 }
