@@ -4,14 +4,6 @@
 
 #include "emp/core/portable.hpp"
 
-#ifdef __CUDA_ARCH__
-#define EMP_UNROLL_ON_GPU _Pragma("unroll")
-#define EMP_UNROLL_FOUR_ON_GPU _Pragma("unroll 4")
-#else
-#define EMP_UNROLL_ON_GPU
-#define EMP_UNROLL_FOUR_ON_GPU
-#endif
-
 namespace emp {
 
 /// Four neighbours in a row, which move in one instruction.

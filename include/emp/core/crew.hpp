@@ -57,6 +57,15 @@ struct Crew {
 #endif
   }
 
+  /// The same for a few tasks that run different code. One warp would take them in turn.
+  template <class Task>
+  EMP_HD void apart(int count, const Task& task) const {
+    constexpr int warp = 32;
+    each(count * warp, [&](int i) {
+      if (i % warp == 0) task(i / warp);
+    });
+  }
+
   template <class Task>
   EMP_HD void once(const Task& task) const {
     each(1, [&](int /*i*/) { task(); });

@@ -16,6 +16,14 @@
 #define EMP_UNROLL
 #endif
 
+#ifdef __CUDA_ARCH__
+#define EMP_UNROLL_ON_GPU _Pragma("unroll")
+#define EMP_UNROLL_FOUR_ON_GPU _Pragma("unroll 4")
+#else
+#define EMP_UNROLL_ON_GPU
+#define EMP_UNROLL_FOUR_ON_GPU
+#endif
+
 namespace emp {
 
 using std::int64_t;

@@ -14,18 +14,20 @@ namespace emp::detail {
 template <class T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
+template <int Player, class G, class T>
+EMP_HD void answer_for(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
+  const bool evades = query.safety_jets.data != nullptr &&
+                      (query.costates.data == nullptr ||
+                       query.safety_jets(Player, row)[jet::value] > query.threshold);
+  const T* costate =
+      evades ? query.safety_jets(Player, row) + jet::gradient : query.costates(Player, row);
+  optimal_control<Player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
+                          query.controls[row]);
+}
+
 template <class G, class T>
 EMP_HD void answer(const Model<G>& model, const OptimalControls<T>& query, int64_t row) {
-  for_each_player<G>([&](auto number) {
-    constexpr int player = decltype(number)::value;
-    const bool evades = query.safety_jets.data != nullptr &&
-                        (query.costates.data == nullptr ||
-                         query.safety_jets(player, row)[jet::value] > query.threshold);
-    const T* costate =
-        evades ? query.safety_jets(player, row) + jet::gradient : query.costates(player, row);
-    optimal_control<player>(model, *query.at.times[row], query.at.states[row], costate, !evades,
-                            query.controls[row]);
-  });
+  for_each_player<G>([&](auto number) { answer_for<decltype(number)::value>(model, query, row); });
 }
 
 template <class G, class T>

@@ -39,7 +39,7 @@ struct Plays {
   Rows<const float> deviations;  ///< May be null.
   float deviating_share = 0;
 
-  int group = 1;          ///< The plays of one crew.
+  int group = 1;          ///< The plays of one crew. On a GPU it is 1.
   bool is_on_gpu = true;  ///< Otherwise the networks run on the CPU's own fused kernel.
   Rows<float> workspace;  ///< For each crew, if that does not fit its own memory.
 
@@ -73,34 +73,37 @@ namespace detail {
 void jets_on_cpu(const MlpShape& shape, const float* packed, int rows, const float* inputs,
                  float* jets);
 
-/// That pass on a few rows, with a task for each unit of each row.
-template <class WeightsOf>
+/// That pass on a few rows, with a task for each unit of each row. `Width` is the shape's, which
+/// makes the weights' addresses constants, or 0.
+template <int Width, class WeightsOf>
 struct CrewPass {
   const Crew& crew;
-  const MlpShape& shape;
+  MlpShape shape;
   int rows;
   WeightsOf packed_of;  ///< Of a row.
   float* planes;        ///< Of [rows, width]: two that the layers take in turn, and each one's σ'.
 
   /// The rows of `inputs` repeat after `distinct`.
-  EMP_HD void operator()(const float* inputs, int distinct, float* jets) const {
+  EMP_HD void operator()(const float* inputs, int distinct, float* jets) {
+    if constexpr (Width > 0) shape.width = Width;
     const PackedLayout layout{shape};
     const int width = shape.width;
     const int size = 1 + shape.inputs;
-    int turn = 0;
-    for (int layer = 0; layer < shape.depth; ++layer, ++turn) {
+    for (int layer = 0; layer < shape.depth; ++layer) {
       crew.each(rows, width, [&](int row, int j) {
         const float* folded = packed_of(row) + layout.folded() + j;
-        const float* in = layer == 0 ? inputs + row % distinct * shape.inputs : at(turn % 2, row);
-        activate(folded[shape.bias(layer)] +
-                     dot(shape.fan_in(layer), in, folded + shape.weights(layer), width),
-                 at(1 - turn % 2, row)[j], at(2 + layer, row)[j]);
+        const float* weights = folded + shape.weights(layer);
+        const float last = layer == shape.depth - 1 ? folded[shape.output_weights()] : 1;
+        const float bias = folded[shape.bias(layer)];
+        const float sum =
+            layer == 0 ? dot(shape.inputs, inputs + row % distinct * shape.inputs, weights, width)
+                       : dot(width, at(layer % 2, row), weights, width);
+        float slope = 0;
+        activate(bias + sum, at(1 - layer % 2, row)[j], slope);
+        at(2 + layer, row)[j] = slope * last;
       });
     }
-    // Each σ' becomes δ, from the last layer down.
-    crew.each(rows, width, [&](int row, int j) {
-      at(1 + shape.depth, row)[j] *= packed_of(row)[layout.folded() + shape.output_weights() + j];
-    });
+    // Each σ' becomes δ, as the last layer's has.
     for (int layer = shape.depth - 1; layer > 0; --layer) {
       crew.each(rows, width, [&](int row, int j) {
         at(1 + layer, row)[j] *=
@@ -112,7 +115,7 @@ struct CrewPass {
       const float* folded = packed + layout.folded();
       const bool is_value = i == 0;
       jets[row * size + i] = (is_value ? folded[shape.output_bias()] : 0) +
-                             dot(width, at(is_value ? turn % 2 : 2, row),
+                             dot(width, at(is_value ? shape.depth % 2 : 2, row),
                                  is_value ? folded + shape.output_weights() : packed + i - 1,
                                  is_value ? 1 : layout.padded_inputs());
     });
@@ -120,13 +123,20 @@ struct CrewPass {
 
   EMP_HD float* at(int plane, int row) const { return planes + (plane * rows + row) * shape.width; }
 
+  /// It loads a run of weights before it uses one, so that the waits overlap.
   EMP_HD static float dot(int count, const float* row, const float* column, int stride) {
-    float sum = 0;
-#ifdef __CUDA_ARCH__
-#pragma unroll 16
-#endif
-    for (int k = 0; k < count; ++k) sum += row[k] * column[k * stride];
-    return sum;
+    constexpr int run = 32;
+    float sums[4]{};
+    for (int first = 0; first < count; first += run) {
+      float weights[run];
+      EMP_UNROLL_ON_GPU
+      for (int k = 0; k < run; ++k)
+        weights[k] = first + k < count ? column[(first + k) * stride] : 0;
+      EMP_UNROLL_ON_GPU
+      for (int k = 0; k < run; ++k)
+        sums[k % 4] += first + k < count ? row[first + k] * weights[k] : 0;
+    }
+    return sums[0] + sums[1] + (sums[2] + sums[3]);
   }
 
   EMP_HD void activate(float a, float& value, float& slope) const {
@@ -152,7 +162,6 @@ class PlayGroup {
         plays_(plays),
         crew_(crew),
         first_(group * plays.group),
-        size_(static_cast<int>(std::min<int64_t>(plays.group, plays.count - first_))),
         parts_(plays, players, n, m, num_features<G>),
         memory_(plays.workspace.data != nullptr ? plays.workspace[group] : crew.memory<float>()) {}
 
@@ -207,6 +216,18 @@ class PlayGroup {
 #endif
   }
 
+#ifdef __CUDACC__
+  /// The players search side by side.
+  EMP_HD void ask(const OptimalControls<float>& query) const {
+    crew_.apart(players, [&](int player) {
+      for_each_player<G>([&](auto number) {
+        if (player == decltype(number)::value)
+          answer_for<decltype(number)::value>(model_, query, 0);
+      });
+    });
+  }
+#endif
+
   template <ScalingPass Pass>
   EMP_HD ScalingRow<float, Pass> scaling(int branch, const Points<float>& at) const {
     constexpr int width = num_features<G> * (1 + n);
@@ -257,8 +278,14 @@ class PlayGroup {
       return;
     }
 #endif
-    CrewPass<decltype(packed_of)>{crew_, shape, plays_.num_branches * rows, packed_of,
-                                  memory_ + parts_.layers}(inputs, rows, outputs);
+    const auto pass = [&]<int Width>() {
+      CrewPass<Width, decltype(packed_of)>{crew_, shape, plays_.num_branches * rows, packed_of,
+                                           memory_ + parts_.layers}(inputs, rows, outputs);
+    };
+#ifdef __CUDACC__
+    if (shape.width == MlpShape().width) return pass.template operator()<MlpShape{}.width>();
+#endif
+    pass.template operator()<0>();
   }
 
   EMP_HD void choose_controls(const Points<float>& at) const {
@@ -314,7 +341,11 @@ class PlayGroup {
   const Plays& plays_;
   const Crew& crew_;
   int64_t first_;
-  int size_;
+#ifdef __CUDACC__
+  static constexpr int size_ = 1;  // As a constant, it spares each task several divisions.
+#else
+  int size_ = static_cast<int>(std::min<int64_t>(plays_.group, plays_.count - first_));
+#endif
   PlayWorkspace parts_;
   float* memory_;
 };
