@@ -1,20 +1,16 @@
-"""The BVP solver beside CasADi with IPOPT, on the games with three to six players.
+"""The BVP solver beside CasADi with IPOPT, on the suite's games that have a potential.
 
-Usage: scripts/peer many_players [--starts N] [--compared N] [GAME...]
+Usage: scripts/peer multi_start [--starts N] [--compared N] [GAME...]
 
-In these games the players meet only in penalties that both of a pair pay. A minimum of the sum of
-their own costs, with each pair's penalty once, is then an equilibrium. IPOPT minimises that sum by
-multiple shooting from ten guesses. The same function also scores the BVP solver's controls, so both
-are measured alike. Each runs on one thread, and building CasADi's problem is not timed.
+IPOPT minimises the potential by multiple shooting from ten guesses. The same function also scores
+the BVP solver's controls, so both are measured alike. Each runs on one thread, and building
+CasADi's problem is not timed.
 """
 
 import argparse
-import itertools
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,134 +18,97 @@ import casadi as ca
 import numpy as np
 import yaml
 from numpy.typing import NDArray
+from potentials.games import POTENTIALS, Potential
 
 Array = NDArray[np.float64]
 ROOT = Path(__file__).resolve().parents[2]
 GUESSES = 10
-SUBSTEPS = 2
-
-
-@dataclass
-class Game:
-    """Functions of CasADi's symbols. `firsts` are the places of the players' x coordinates."""
-
-    firsts: list[int]
-    rates: Callable[[Any, Any], Any]
-    running_cost: Callable[[Any, Any], Any]
-    terminal_cost: Callable[[Any], Any]
-
-
-def merge(cars: int) -> Game:
-    def rates(x: Any, u: Any) -> Any:
-        parts = []
-        for car in range(cars):
-            v, psi, slip = x[4 * car + 2], x[4 * car + 3], ca.atan(ca.tan(u[2 * car + 1]) / 2)
-            parts += [v * ca.cos(psi + slip), v * ca.sin(psi + slip), u[2 * car], v * ca.sin(slip)]
-        return ca.vertcat(*parts)
-
-    def terminal_cost(x: Any) -> Any:
-        return 0.1 * ca.sumsqr(x[1::4] - 1) + 0.01 * ca.sumsqr(x[2::4] - 2) + ca.sumsqr(x[3::4])
-
-    return Game(
-        list(range(0, 4 * cars, 4)),
-        rates,
-        lambda x, u: 5 * (terminal_cost(x) + 0.3 * ca.sumsqr(u)),
-        terminal_cost,
-    )
-
-
-def junction(settings: dict[str, Any]) -> Game:
-    def rates(x: Any, u: Any) -> Any:
-        parts = []
-        for player in range(3):
-            own, turn, push = x[6 * player :], u[2 * player], u[2 * player + 1]
-            parts += [own[3] * ca.cos(own[2]), own[3] * ca.sin(own[2])]
-            parts += (
-                [own[3] * ca.tan(0.9 * ca.tanh(own[4] / 0.9)) / 4, own[5]] if player < 2 else []
-            )
-            parts += [turn, push]
-        return ca.vertcat(*parts)
-
-    def off_lane(point: Any, lane: dict[str, list[float]]) -> Any:
-        squares = []
-        for begin, end in itertools.pairwise(np.array([lane["x"], lane["y"]], float).T):
-            share = ca.dot(point - begin, end - begin) / np.sum((end - begin) ** 2)
-            squares.append(ca.sumsqr(point - begin - ca.fmin(ca.fmax(share, 0), 1) * (end - begin)))
-        return ca.mmin(ca.vertcat(*squares))
-
-    def running_cost(x: Any, u: Any) -> Any:
-        return 0.5 * ca.sumsqr(u) + sum(
-            125 * off_lane(x[6 * i : 6 * i + 2], settings[f"lane_{i + 1}"])
-            + 500 * (x[6 * i + 3] - settings["speeds"][i]) ** 2
-            for i in range(3)
-        )
-
-    return Game([0, 6, 12], rates, running_cost, lambda _: 0)
+PERIODS = 50
+SUBSTEPS = 4
 
 
 class Shooting:
-    """The summed cost of controls that are held for equal periods, and its minimisation."""
+    """The potential of controls that are held for equal periods, and its minimisation."""
 
-    def __init__(self, game: Game, settings: dict[str, Any], periods: int) -> None:
-        self.bounds = np.array(list(settings["controls"].values()), float)
-        x, u = ca.SX.sym("x", len(settings["starts"])), ca.SX.sym("u", len(self.bounds))
-        step = settings["horizon"] / periods / SUBSTEPS
-        end, cost = x, 0
-        for _ in range(SUBSTEPS):
-            middle = end + step / 2 * game.rates(end, u)
-            end = end + step * game.rates(middle, u)
-            cost += step * (game.running_cost(middle, u) + self.penalty(game, settings, middle))
-        self.period = ca.Function("period", [x, u], [end, cost])
-        self.terminal = ca.Function("terminal", [x], [ca.SX(game.terminal_cost(x))])
-        self.periods = periods
+    def __init__(self, potential: Potential, config: dict[str, Any]) -> None:
+        self.potential, self.game = potential, config["game"]
+        self.cost_unit = float(config["units"]["cost"])
+        self.bounds = np.array(list(self.game["controls"].values()), float)
+        self.domain = np.array(list(self.game["domain"].values()), float)
+        # IPOPT needs numbers of like size, which SI units do not give.
+        self.state_unit, self.control_unit = np.ptp(self.domain, 1), np.ptp(self.bounds, 1)
 
-        start = ca.SX.sym("start", x.numel())
-        states, controls = ca.SX.sym("X", x.numel(), periods), ca.SX.sym("U", u.numel(), periods)
-        ends, costs = self.period.map(periods)(ca.horzcat(start, states[:, :-1]), controls)
+        start = ca.SX.sym("start", len(self.domain))
+        states = ca.SX.sym("X", len(self.domain), PERIODS)
+        controls = ca.SX.sym("U", len(self.bounds), PERIODS)
+        x, u = ca.diag(self.state_unit) @ states, ca.diag(self.control_unit) @ controls
+        self.period = self.period_of(PERIODS)
+        ends, costs = self.period.map(PERIODS)(ca.horzcat(start, x[:, :-1]), u)
         problem = {
             "x": ca.veccat(states, controls),
             "p": start,
-            "f": ca.sum2(costs) + self.terminal(states[:, -1]),
-            "g": ca.vec(ends - states),
+            "f": (ca.sum2(costs) + potential.terminal_cost(x[:, -1])) / self.cost_unit,
+            "g": ca.vec(ca.diag(1 / self.state_unit) @ (ends - x)),
         }
         options = {"print_level": 0, "sb": "yes", "tol": 1e-5, "max_iter": 200}
-        self.solver = ca.nlpsol("ipopt", "ipopt", problem, {"ipopt": options, "print_time": False})
+        quiet = {"print_time": False, "show_eval_warnings": False}
+        self.solver = ca.nlpsol("ipopt", "ipopt", problem, {"ipopt": options, **quiet})
 
-    @staticmethod
-    def penalty(game: Game, settings: dict[str, Any], x: Any) -> Any:
-        def wall(gap: Any, scale: float) -> Any:
-            return (1 - ca.tanh(settings["penalty_sharpness"] * gap / scale / 2)) / 2
+    def period_of(self, periods: int) -> Any:
+        """The state and the cost after one of that many periods, by the midpoint rule."""
+        x, u = ca.SX.sym("x", len(self.domain)), ca.SX.sym("u", len(self.bounds))
+        step = self.game["horizon"] / periods / SUBSTEPS
+        end, cost = x, 0
+        for _ in range(SUBSTEPS):
+            middle = end + step / 2 * ca.vertcat(*self.potential.rates(end, u))
+            end = end + step * ca.vertcat(*self.potential.rates(middle, u))
+            cost += step * (self.potential.running_cost(middle, u) + self.penalty(middle))
+        return ca.Function("period", [x, u], [end, cost])
 
-        total = 0
-        by_place = [float(scale) for scale in settings["gap_scales"].values()]
-        for (i, a), (j, b) in itertools.combinations(enumerate(game.firsts), 2):
-            gap = ca.norm_2(x[a : a + 2] - x[b : b + 2]) - settings["distance"]
-            total += (wall(gap, by_place[j - i - 1]) + wall(gap, by_place[i - j])) / 2
-        return float(settings["penalty_weight"]) * total
+    def penalty(self, x: Any) -> Any:
+        return float(self.game["penalty_weight"]) * sum(
+            (1 - ca.tanh(self.game["penalty_sharpness"] * gap / self.scale_of(name) / 2)) / 2
+            for name, gap in self.potential.gaps(x)
+        )
 
-    def cost_along(self, states: Array, controls: Array) -> float:
-        """Each period begins at the given state, so that no error grows along the way."""
-        _, costs = self.period.map(self.periods)(states[:-1].T, controls.T)
-        return float(ca.sum2(costs) + self.terminal(states[-1]))
+    def scale_of(self, constraint: str) -> float:
+        return float(self.game["gap_scales"][constraint])
+
+    def cost_along(self, track: Array) -> float:
+        """Each period begins at the track's own state, so that no error grows along the way."""
+        states, controls = np.split(track, [len(self.domain)], axis=1)
+        periods = len(track) - 1
+        held = (controls[:-1] + controls[1:]) / 2
+        _, costs = self.period_of(periods).map(periods)(states[:-1].T, held.T)
+        return float(ca.sum2(costs) + self.potential.terminal_cost(ca.DM(states[-1])))
+
+    def guess(self, start: Array, size: float, random: np.random.Generator) -> Any:
+        """A play that opens with random controls. An unstable one is cut off at the domain."""
+        opening = size * random.uniform(-1, 1, len(self.bounds)) * self.control_unit
+        controls = np.outer(opening, np.arange(PERIODS) < PERIODS / 4)
+        controls = controls.clip(self.bounds[:, :1], self.bounds[:, 1:])
+        states = [start]
+        for held in controls.T:
+            states.append(self.period(states[-1], held)[0].full()[:, 0].clip(*self.domain.T))
+        return np.r_[
+            (states[1:] / self.state_unit).ravel(), (controls.T / self.control_unit).ravel()
+        ]
 
     def least_cost(self, start: Array, random: np.random.Generator) -> float:
-        free = np.full(len(start) * self.periods, np.inf)
+        free = np.full(len(start) * PERIODS, np.inf)
+        lowest, highest = np.tile(self.bounds.T / self.control_unit, PERIODS)
         best = np.inf
-        for guess in range(GUESSES):
-            controls = np.zeros((len(self.bounds), self.periods))
-            opening = random.uniform(-0.02, 0.02, len(self.bounds)) * self.bounds[:, 1]
-            controls[:, : self.periods // 4] = min(guess, 1) * opening[:, None]
-            states, _ = self.period.mapaccum(self.periods)(start, controls)
+        for size in (0, *np.geomspace(0.005, 0.3, GUESSES - 1)):
             result = self.solver(
-                x0=ca.veccat(states, controls),
+                x0=self.guess(start, size, random),
                 p=start,
-                lbx=np.concatenate([-free, np.tile(self.bounds[:, 0], self.periods)]),
-                ubx=np.concatenate([free, np.tile(self.bounds[:, 1], self.periods)]),
+                lbx=np.r_[-free, lowest],
+                ubx=np.r_[free, highest],
                 lbg=0,
                 ubg=0,
             )
-            if np.abs(result["g"]).max() < 1e-4:
-                best = min(best, float(result["f"]))
+            if np.abs(result["g"]).max() < 1e-6:
+                best = min(best, float(result["f"]) * self.cost_unit)
         return best
 
 
@@ -160,37 +119,36 @@ def compare(name: str, starts: int, compared: int, folder: Path) -> str:
         # The same equilibria, but ranked as IPOPT ranks them: without the others' progress.
         options += ["--set", "game.progress=0"]
     subprocess.run(command + options, check=False, stdout=subprocess.DEVNULL)
-    settings = yaml.safe_load((folder / "config.yaml").read_text())["game"]
+    config = yaml.safe_load((folder / "config.yaml").read_text())
     ours = np.genfromtxt(folder / "solutions.csv", delimiter=",", names=True, dtype=None)
     samples = np.loadtxt(folder / "trajectories.csv", delimiter=",", skiprows=1)
     solved = np.flatnonzero(ours["status"] == "converged")
     tracks = samples[:, 2:].reshape(len(solved), -1, samples.shape[1] - 2)[:compared]
 
-    size = len(settings["starts"])
-    game = junction(settings) if name == "junction" else merge(size // 4)
-    shooting = Shooting(game, settings, tracks.shape[1] - 1)
+    shooting = Shooting(POTENTIALS[name](config["game"]), config)
     random = np.random.default_rng(0)
     began = time.perf_counter()
-    theirs = np.array([shooting.least_cost(track[0, :size], random) for track in tracks])
+    theirs = np.array([shooting.least_cost(t[0, : len(shooting.domain)], random) for t in tracks])
     seconds = (time.perf_counter() - began) / len(tracks)
-    costs = [shooting.cost_along(t[:, :size], (t[:-1, size:] + t[1:, size:]) / 2) for t in tracks]
-    as_good = np.sum(costs <= 1.01 * theirs)
+    ratios = np.array([shooting.cost_along(track) for track in tracks]) / theirs
     own_seconds = ours["seconds"][solved[:compared]].mean()
     return (
-        f"| `{name}` | {len(solved)} of {starts} | {as_good} of {len(tracks)} "
-        f"| {np.median(costs / theirs):.3f} | {own_seconds:.3g} s | {seconds:.3g} s "
+        f"| `{name}` | {len(solved)} of {starts} | {np.sum(ratios <= 1.02)} of {len(tracks)} "
+        f"| {np.median(ratios):.3f} | {ratios.max():.3f} | {own_seconds:.3g} s | {seconds:.3g} s "
         f"| {seconds / own_seconds:.3g} |"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=["merge3", "merge4", "merge6", "junction"])
+    parser.add_argument("games", nargs="*", default=list(POTENTIALS))
     parser.add_argument("--starts", type=int, default=200, help="that the BVP solver solves")
     parser.add_argument("--compared", type=int, default=200, help="of those, that IPOPT solves")
     arguments = parser.parse_args()
-    print("| Game | Solved | Within 1%, or better | Median cost ratio | BVP | IPOPT | Ratio |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "| Game | Solved | Within 2%, or better | Median cost ratio | Worst | BVP | IPOPT | Ratio |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as work:
         for name in arguments.games:
             print(
