@@ -1,6 +1,7 @@
 #include "eval/judgement.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -97,6 +98,10 @@ void judge_equilibrium(Verdict& verdict, const Json& metrics, const char* whose,
 void judge_validation(Verdict& verdict, const Json& metrics) {
   const Json validation = metrics.value("validation", Json::object());
   if (!validation.value("best_cost", Json()).is_number()) return;
+  // One collision's penalty can outweigh all other plays, and collisions have a check of their own.
+  const double more_collisions =
+      validation.value("final_collisions", 0.0) - validation.value("best_collisions", 0.0);
+  if (more_collisions > 0 && more_collisions <= stray_collisions) return;
   const double best = validation["best_cost"];
   const double last =
       validation["final_cost"].is_number() ? validation["final_cost"].get<double>() : NAN;
@@ -132,12 +137,14 @@ void judge_ground_truth(Verdict& verdict, const Json& truth) {
 Json summarise_validation(const TrainingLog& log) {
   Json summary;
   for (const LogRow& row : log) {
-    const auto cost =
-        std::ranges::find(row.figures, "validation_cost", &NamedNumbers::value_type::first);
-    if (cost == row.figures.end() || row.stage == "cycle_undone") continue;
-    summary["final_cost"] = cost->second;
-    if (cost->second < summary.value("best_cost", HUGE_VAL))
-      summary.update({{"best_cost", cost->second}, {"best_step", row.step}});
+    std::map<std::string, double> figures(row.figures.begin(), row.figures.end());
+    if (!figures.contains("validation_cost") || row.stage == "cycle_undone") continue;
+    const double cost = figures["validation_cost"];
+    const double collisions = figures["validation_collisions"];
+    summary.update({{"final_cost", cost}, {"final_collisions", collisions}});
+    if (cost < summary.value("best_cost", HUGE_VAL))
+      summary.update(
+          {{"best_cost", cost}, {"best_collisions", collisions}, {"best_step", row.step}});
   }
   return summary;
 }

@@ -20,6 +20,7 @@ inline constexpr Limits excess_cost_limits{0.05, 0.5};
 inline constexpr Limits saved_cost_limits{0.01, INFINITY};
 inline constexpr Limits best_response_limits{0.1, 0.4};
 inline constexpr Limits relapse_limits{0.25, INFINITY};
+inline constexpr int stray_collisions = 5;  ///< 1% of the validation's usual starts.
 inline constexpr Limits grid_error_limits{0.05, INFINITY};
 
 /// The best and the final validation cost of a training, for `metrics.json`. Null if it has none.

@@ -41,6 +41,7 @@ TEST(Judgement, NamesEachFaultOfTheNetworkAlone) {
          "game.domain"},
         {R"({"best_response": {"gain": 0.56}, "ground_truth": null})", "failed", "56%"},
         {R"({"validation": {"final_cost": 40}})", "doubtful", "step 4000"},
+        {R"({"validation": {"final_cost": 40, "final_collisions": 6}})", "doubtful", "step 4000"},
         {R"({"ground_truth": {"unsolved": 45}})", "doubtful", "45 of 690"},
         {R"({"ground_truth": {"colliding": 400}})", "doubtful", "400 of 690"}}) {
     const Verdict verdict = judge_with(changes);
@@ -51,11 +52,21 @@ TEST(Judgement, NamesEachFaultOfTheNetworkAlone) {
   }
 }
 
+TEST(Judgement, AStrayCollisionInValidationIsNoRelapse) {
+  EXPECT_TRUE(
+      judge_with(R"({"validation": {"final_cost": 40, "final_collisions": 1}})").reasons.empty());
+}
+
 TEST(Judgement, AnUndoneCycleIsNotHowTrainingEnded) {
-  const Json summary = summarise_validation({{"pinn", 1, 0, {{"validation_cost", 5}}},
-                                             {"pinn", 2, 0, {{"validation_cost", 7}}},
-                                             {"cycle_undone", 3, 0, {{"validation_cost", 90}}}});
-  EXPECT_EQ(summary, Json({{"final_cost", 7}, {"best_cost", 5}, {"best_step", 1}}));
+  const Json summary =
+      summarise_validation({{"pinn", 1, 0, {{"validation_cost", 5}}},
+                            {"pinn", 2, 0, {{"validation_collisions", 2}, {"validation_cost", 7}}},
+                            {"cycle_undone", 3, 0, {{"validation_cost", 90}}}});
+  EXPECT_EQ(summary, Json({{"final_cost", 7},
+                           {"final_collisions", 2},
+                           {"best_cost", 5},
+                           {"best_collisions", 0},
+                           {"best_step", 1}}));
 }
 
 class Coasting final : public Policy {
