@@ -15,11 +15,8 @@ methods:
   emp:
     profiles:
       fast:
-        training: {first_penalty: 1}
-        rollouts: {every: 8}
-        refinement: {steps: 500, every: 16}
-        losses: {value: 0.55, other_gradients: 0.14, residual: 0.005}
-        control: {safety_branch: true}
+        losses: {value: 1}
+        control: {safety_threshold: 0}
       paper:
         losses: {boundary: 1500, value: 0.65, safety: 0.65, gradient: 0.45, safety_gradient: 0.45}
         refinement: {cycles: 15}

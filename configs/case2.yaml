@@ -12,12 +12,6 @@ network:
 methods:
   emp:
     profiles:
-      fast:
-        training: {steps: 11000, learning_rate: 2e-3, first_penalty: 0.01}
-        rollouts: {deviating_share: 0}
-        refinement: {steps: 2200, learning_rate: 5e-4}
-        losses: {value: 0.2, other_gradients: 0.2, bellman: 0.5, residual: 0.003}
-        control: {safety_branch: true, safety_threshold: 5}
       paper:
         losses: {boundary: 6000, value: 2, safety: 2, gradient: 0.65, safety_gradient: 0.65}
         refinement: {cycles: 5}

@@ -16,11 +16,8 @@ methods:
   emp:
     profiles:
       fast:
-        training: {steps: 10500, first_penalty: 0.01}
-        rollouts: {every: 8, deviating_share: 0}
-        refinement: {steps: 500, every: 16}
-        losses: {value: 0.06}
-        control: {safety_branch: true, safety_threshold: 5}  # Below 5, B evades as safely for less.
+        training: {steps: 10000}
+        losses: {value: 0.12}
       paper:
         residual: {states: 40000}
         losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}

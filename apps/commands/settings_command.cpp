@@ -73,7 +73,7 @@ CommandResult list_settings(const CommandOptions& /*options*/) {
   const std::vector<std::string> profiles{"profile=fast", "profile=paper"};
   SettingsPage page;
   page.add("EMP, the solvers and the evaluation", "case1", "emp",
-           {"recipe=anchored", "recipe=self_supervised", "profile=paper"});
+           {"recipe=anchored", "recipe=newton", "recipe=self_supervised", "profile=paper"});
   for (const auto& [title, method] : {std::pair{"Worst-case safety", "reach"},
                                       {"EHPINN", "ehpinn"},
                                       {"EPIML", "epiml"},

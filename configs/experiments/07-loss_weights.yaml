@@ -8,14 +8,14 @@ vary:
   Large: {none: {}, C1: {}, C2: {}, C3: {}}
 where:
   - {is: {profile: fast, Case: 1, Large: C1}, set: {losses: {boundary: 1.5}}}
-  - {is: {profile: fast, Case: 1, Large: C2}, set: {losses: {value: 38500, safety: 7000}}}
-  - {is: {profile: fast, Case: 1, Large: C3}, set: {losses: {gradient: 100000, safety_gradient: 1000}}}
+  - {is: {profile: fast, Case: 1, Large: C2}, set: {losses: {value: 70000, safety: 7000}}}
+  - {is: {profile: fast, Case: 1, Large: C3}, set: {losses: {gradient: 100000, control: 150000, safety_gradient: 3000}}}
   - {is: {profile: fast, Case: 2, Large: C1}, set: {losses: {boundary: 0.5}}}
-  - {is: {profile: fast, Case: 2, Large: C2}, set: {losses: {value: 6000, safety: 3000}}}
-  - {is: {profile: fast, Case: 2, Large: C3}, set: {losses: {gradient: 90000, safety_gradient: 900}}}
+  - {is: {profile: fast, Case: 2, Large: C2}, set: {losses: {value: 12000, safety: 3000}}}
+  - {is: {profile: fast, Case: 2, Large: C3}, set: {losses: {gradient: 90000, control: 135000, safety_gradient: 2700}}}
   - {is: {profile: fast, Case: 3, Large: C1}, set: {losses: {boundary: 0.18}}}
-  - {is: {profile: fast, Case: 3, Large: C2}, set: {losses: {value: 1000, safety: 2000}}}
-  - {is: {profile: fast, Case: 3, Large: C3}, set: {losses: {gradient: 200000, safety_gradient: 2000}}}
+  - {is: {profile: fast, Case: 3, Large: C2}, set: {losses: {value: 2400, safety: 2000}}}
+  - {is: {profile: fast, Case: 3, Large: C3}, set: {losses: {gradient: 200000, control: 300000, safety_gradient: 6000}}}
   - {is: {profile: paper, Case: 1, Large: C1}, set: {losses: {boundary: 45000}}}
   - {is: {profile: paper, Case: 1, Large: C2}, set: {losses: {value: 45000, safety: 45000}}}
   - {is: {profile: paper, Case: 1, Large: C3}, set: {losses: {gradient: 45000, safety_gradient: 45000}}}

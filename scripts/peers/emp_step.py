@@ -35,6 +35,9 @@ def train(folder: Path, config: str, profile: str, steps: int) -> float:
     settings = {
         "training": training,
         "refinement.enabled": False,
+        # The peers have the paper's sweep.
+        "recipe": "self_supervised",
+        "control.safety_branch": True,
         "evaluation": {"starts": 1, "ground_truth": False},
     }
     options = [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]

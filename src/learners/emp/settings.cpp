@@ -118,12 +118,11 @@ EmpSettings paper_settings() {
   // A state is a row for each player, so these are the paper's 60,000 rows.
   settings.residual = {.form = ResidualForm::combined, .states = 29'000, .boundary_states = 1'000};
   settings.rollouts.plan = {.period = 0.05, .trajectories = 500, .every = 10, .states = 0};
-  settings.refinement = {
-      .plan = {.period = 0.02, .trajectories = 500, .every = 10'000, .states = 0},
-      .cycles = 15,
-      .correction_steps = 1'000,
-      .steps = 10'000,
-      .learning_rate = 1e-3};
+  settings.refinement = {.plan = {.period = 0.02, .trajectories = 500, .every = 10, .states = 0},
+                         .cycles = 15,
+                         .correction_steps = 1'000,
+                         .steps = 10'000,
+                         .learning_rate = 1e-3};
   settings.losses = {.residual = 1,
                      .safety_residual = 1,
                      .boundary = 1500,
@@ -131,8 +130,6 @@ EmpSettings paper_settings() {
                      .gradient = 1,
                      .safety = 1,
                      .safety_gradient = 1,
-                     .bellman = 1,
-                     .safety_bellman = 1,
                      .gradient_weights = GradientWeights::uniform,
                      .under_prediction = 1};
   return settings;
@@ -168,6 +165,46 @@ EmpSettings anchored_settings(const GameInfo& info) {
   return settings;
 }
 
+/// Chosen on the tuning starts of the paper's three cases, together.
+EmpSettings newton_settings() {
+  EmpSettings settings;
+  settings.training.schedule.steps = 7000;
+  // Labels keep a play on its side, so the cheapest paths must choose that while the wall is low.
+  settings.training.first_penalty = 0.01;
+  settings.rollouts.sweep = SweepKind::newton;
+  // These labels hardly depend on the controller that played, so they keep for longer.
+  settings.rollouts.plan.every = settings.refinement.plan.every = 16;
+  settings.rollouts.deviating_share = 0;
+  settings.refinement.correction_steps = 50;
+  settings.refinement.steps = 400;
+  settings.refinement.learning_rate = 4e-4;
+  settings.losses.residual = 0.003;
+  settings.losses.value = 0.4;
+  settings.losses.control = 1.5;
+  settings.losses.safety_gradient = 0.03;
+  settings.losses.bellman = 0.2;
+  settings.losses.other_gradients = 0.2;
+  // Below this, B evades as safely for less.
+  settings.control = {.safety_branch = true, .safety_threshold = 5};
+  return settings;
+}
+
+EmpSettings fast_settings(const GameInfo& info, Recipe recipe) {
+  if (recipe == Recipe::anchored) return anchored_settings(info);
+  return recipe == Recipe::newton ? newton_settings() : EmpSettings();
+}
+
+/// A game in the paper's units was written for training without anchors. Three settings need the
+/// paper's own sweep.
+Recipe usual_recipe(const Binder& bind, const GameInfo& info, bool is_paper) {
+  RolloutSettings asked{.sweep = SweepKind::newton};
+  bind_rollouts(Binder(bind.config()).section("rollouts"), asked);
+  if (is_paper || !asked.enabled || asked.multiplier == Multiplier::jump)
+    return Recipe::self_supervised;
+  if (!info.has_standard_units) return Recipe::anchored;
+  return asked.sweep == SweepKind::held ? Recipe::self_supervised : Recipe::newton;
+}
+
 /// Makes each loss free of the game's units. A gradient's weights give it the unit √(cost / time)
 /// times that of its function over the cost's, and A is always of the size of c.
 void scale_losses(LossWeights& losses, const Units& units) {
@@ -186,8 +223,7 @@ void scale_losses(LossWeights& losses, const Units& units) {
 
 EmpSettings EmpSettings::defaults(const GameInfo& info, bool is_paper, Recipe recipe) {
   const Units& units = info.units;
-  EmpSettings settings = recipe == Recipe::anchored ? anchored_settings(info) : EmpSettings();
-  if (is_paper) settings = paper_settings();
+  EmpSettings settings = is_paper ? paper_settings() : fast_settings(info, recipe);
   if (info.equilibrium == EquilibriumKind::feedback) settings.rollouts.sweep = SweepKind::newton;
   settings.cost_unit = units.cost;
   settings.network.cost_scale *= units.cost;
@@ -195,28 +231,27 @@ EmpSettings EmpSettings::defaults(const GameInfo& info, bool is_paper, Recipe re
   settings.training.integration_step *= units.time;
   settings.rollouts.plan.period *= units.time;
   settings.refinement.plan.period *= units.time;
-  if (is_paper) return settings;
+  if (is_paper) {
+    // The paper weighs the residual of a period by 1, and the loss is of that residual's rate.
+    settings.losses.bellman = settings.losses.safety_bellman = settings.refinement.plan.period;
+    return settings;
+  }
 
   scale_losses(settings.losses, units);
   // An untrained A forces all starts to pass on one side, and later training keeps to that side.
-  settings.control.safety_branch = false;
+  if (recipe != Recipe::newton) settings.control.safety_branch = false;
   // Otherwise the network would spend itself on cancelling g.
   if (units.is_terminal_cost_stiff) settings.network.terminal = TerminalForm::loss;
   return settings;
 }
 
 EmpSettings EmpSettings::from(const Binder& bind, const GameInfo& info, bool is_paper) {
-  // A game in the paper's units was written for the paper's recipe, and two settings need that one.
-  RolloutSettings asked;
-  bind_rollouts(Binder(bind.config()).section("rollouts"), asked);
-  const bool is_as_in_paper =
-      is_paper || info.has_standard_units || !asked.enabled || asked.multiplier == Multiplier::jump;
-  Recipe recipe = is_as_in_paper ? Recipe::self_supervised : Recipe::anchored;
-  bind("recipe", recipe, {"anchored", "self_supervised"},
-       "Chooses the defaults of the keys below. The first also learns from solved training starts, "
-       "and the second from its own plays alone.");
-  if (is_paper && recipe == Recipe::anchored)
-    bind.refuse("recipe", "cannot be 'anchored' in the paper's profile");
+  Recipe recipe = usual_recipe(bind, info, is_paper);
+  bind("recipe", recipe, {"anchored", "newton", "self_supervised"},
+       "Chooses the defaults of the keys below. The first also learns from solved training starts. "
+       "The others learn from their own plays alone, and the last has the paper's sweep.");
+  if (is_paper && recipe != Recipe::self_supervised)
+    bind.refuse("recipe", "must be 'self_supervised' in the paper's profile");
   EmpSettings settings = defaults(info, is_paper, recipe);
   settings.parameters(bind);
   if (settings.rollouts.sweep == SweepKind::held && info.equilibrium == EquilibriumKind::feedback)

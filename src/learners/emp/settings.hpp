@@ -14,7 +14,7 @@ inline const char* name_of(TerminalForm form) {
 }
 enum class ResidualForm : std::uint8_t { per_branch, combined };
 enum class GradientWeights : std::uint8_t { controls, uniform, domain };
-enum class Recipe : std::uint8_t { anchored, self_supervised };
+enum class Recipe : std::uint8_t { anchored, newton, self_supervised };
 enum class SweepKind : std::uint8_t { held, newton };
 enum class Restriction : std::uint8_t { doubled, undoubled };
 

@@ -47,6 +47,27 @@ Trained train_briefly(Overrides overrides) {
   return train("case1", overrides);
 }
 
+TEST(Emp, ThePapersGamesTakeTheNewtonSweepUnlessASettingNeedsTheirOwn) {
+  const auto settings = [](const std::string& setting) {
+    return Experiment::from(test_config("case2", {setting})).learning.emp;
+  };
+  const EmpSettings usual = settings("seed=1");
+  EXPECT_EQ(usual.rollouts.sweep, SweepKind::newton);
+  EXPECT_EQ(usual.anchors.starts, 0);
+  EXPECT_TRUE(usual.residual.enabled && usual.refinement.enabled && usual.control.safety_branch);
+  for (const char* setting : {"rollouts.sweep=held", "rollouts.multiplier=jump",
+                              "rollouts.enabled=false", "recipe=self_supervised", "profile=paper"})
+    EXPECT_EQ(settings(setting).rollouts.sweep, SweepKind::held) << setting;
+}
+
+TEST(Emp, ASettingOfTheNewtonSweepIsNotRefusedForAProfileThatIsNotChosen) {
+  const auto settings = [](const Overrides& overrides) {
+    return Experiment::from(load_config("case1", overrides)).learning.emp;
+  };
+  EXPECT_EQ(settings({"losses.control=2"}).losses.control, 2);
+  EXPECT_THROW(settings({"losses.control=2", "profile=paper"}), InputError);
+}
+
 TEST(Emp, ABatchInSharesTrainsAsAWholeOneDoesOnAnyThreadCount) {
   Experiment experiment = Experiment::from(
       test_config("case1", {"profile=paper", "refinement.enabled=false",
