@@ -107,7 +107,9 @@ class Shooting:
                 lbg=0,
                 ubg=0,
             )
-            if np.abs(result["g"]).max() < 1e-6:
+            # After a NaN, CasADi returns zeros.
+            is_number = self.solver.stats()["return_status"] != "Invalid_Number_Detected"
+            if is_number and np.abs(result["g"]).max() < 1e-6:
                 best = min(best, float(result["f"]) * self.cost_unit)
         return best
 
@@ -130,7 +132,9 @@ def compare(name: str, starts: int, compared: int, folder: Path) -> str:
     began = time.perf_counter()
     theirs = np.array([shooting.least_cost(t[0, : len(shooting.domain)], random) for t in tracks])
     seconds = (time.perf_counter() - began) / len(tracks)
-    ratios = np.array([shooting.cost_along(track) for track in tracks]) / theirs
+    # Where the players never meet, a play may cost nothing.
+    floor = 0.01 * shooting.cost_unit
+    ratios = np.maximum([shooting.cost_along(t) for t in tracks], floor) / theirs.clip(floor)
     own_seconds = ours["seconds"][solved[:compared]].mean()
     return (
         f"| `{name}` | {len(solved)} of {starts} | {np.sum(ratios <= 1.02)} of {len(tracks)} "

@@ -78,12 +78,12 @@ void check_overrides(const Config& config, const RunChoices& chosen) {
 }
 
 /// The command line speaks of the chosen profile, and need not suit another. So another is checked
-/// without the sections that it changes.
-Config for_other_profile(const Config& config) {
+/// without the sections that it changes. `typed` is `config` before a method's section is applied.
+Config for_other_profile(const Config& config, const Config& typed) {
   const auto section_of = [](const std::string& key) { return key.substr(0, key.find('.')); };
   std::vector<std::string> sections;
   for (const auto& [key, entry] : config.entries()) sections.push_back(section_of(key));
-  for (const auto& [key, entry] : config.entries()) {
+  for (const auto& [key, entry] : typed.entries()) {
     if (entry.layer > 0) std::erase(sections, section_of(key));
   }
   sections.insert(sections.end(), {"game", "profiles"});
@@ -107,7 +107,8 @@ std::vector<Variant> variants_of(const Config& config, const std::vector<std::st
     profiles.insert(profiles.begin(), chosen.profile);
     for (const std::string& profile : profiles) {
       RunChoices choices{.method = method, .profile = profile};
-      const Config own = profile == chosen.profile ? for_method : for_other_profile(for_method);
+      const Config own =
+          profile == chosen.profile ? for_method : for_other_profile(for_method, source);
       const Binder bind(own.with_choice("profiles", profile));
       bind("method", choices.method, {method});
       bind("profile", chosen.profile, {chosen.profile});

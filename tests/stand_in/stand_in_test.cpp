@@ -175,13 +175,13 @@ TEST_F(StandIn, AStepOfCase3KeepsToItsLaunchesAndNeverWaits) {
     train(test_config("case3", {"training={pretraining_steps: 0, validation_starts: 1, steps: " +
                                     std::to_string(steps) + "}",
                                 "refinement.enabled=false",
-                                "rollouts={trajectories: 2, states: 8, every: 4}",
+                                "rollouts={trajectories: 2, states: 8}",
                                 "residual={states: 8, boundary_states: 8}"}),
           none, device);
     return take_counts();
   };
-  const stand_in::Counts few = counts_of(16);
-  const stand_in::Counts more = counts_of(32);
+  const stand_in::Counts few = counts_of(64);
+  const stand_in::Counts more = counts_of(80);
   EXPECT_EQ(more.host_waits, few.host_waits);
   RecordProperty("launches_in_16_steps", static_cast<int>(more.launches - few.launches));
   EXPECT_LE((more.launches - few.launches) / 16, 25) << "with its share of the rollouts";
