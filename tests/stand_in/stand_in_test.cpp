@@ -174,8 +174,7 @@ TEST_F(StandIn, AStepOfCase3KeepsToItsLaunchesAndNeverWaits) {
     Checkpoint none;
     train(test_config("case3", {"training={pretraining_steps: 0, validation_starts: 1, steps: " +
                                     std::to_string(steps) + "}",
-                                "refinement.enabled=false",
-                                "rollouts={trajectories: 2, states: 8}",
+                                "refinement.enabled=false", "rollouts={trajectories: 2, states: 8}",
                                 "residual={states: 8, boundary_states: 8}"}),
           none, device);
     return take_counts();
