@@ -25,13 +25,15 @@ void run_tiles_with(const Pass<T>& pass, int64_t begin, int64_t end, const T* co
   workspace.resize(
       std::max<std::size_t>(workspace.size(), Tile<T, Sigma>::workspace_size(pass.shape)));
   for (int64_t index = begin; index < end; ++index) {
-    const Tile<T, Sigma> tile(pass, index, workspace.data());
-    if (cotangents == nullptr || pass.tape == nullptr) tile.forward();
+    const TileRows all = TileRows::all(index, pass.rows);
     if (cotangents == nullptr) {
-      tile.write_jets(result);
-    } else {
-      tile.backward(cotangents, result);
+      Tile<T, Sigma>(pass, all, /*is_taped=*/false, workspace.data()).write_jets(result);
+      continue;
     }
+    const TileRows chosen = all.with_cotangents<T>({cotangents, 1 + pass.shape.inputs});
+    if (chosen.count > 0)
+      Tile<T, Sigma>(pass, chosen, pass.tape != nullptr, workspace.data())
+          .backward(cotangents, result);
   }
 }
 
@@ -57,8 +59,21 @@ namespace {
 
 int64_t num_tiles(int64_t rows) { return (rows + tile_rows - 1) / tile_rows; }
 
-/// The fewest tiles that outweigh moving the weights and the rows to another core.
-int64_t tiles_per_thread(const MlpShape& shape) { return 1 + 30'000 / shape.num_parameters(); }
+/// Threads claim a call's tasks one by one, since tiles differ in cost. The last network goes
+/// first, because in EMP it is the costlier one.
+template <class T>
+void share_out(const Passes<T>& passes, int64_t parts,
+               const std::function<void(int network, int64_t part)>& work) {
+  const int64_t count = passes.count * parts;
+  const auto task = [&](int64_t i) {
+    work(passes.count - 1 - static_cast<int>(i / parts), i % parts);
+  };
+  // The fewest tiles that outweigh moving the weights and the rows to another core.
+  const int64_t tiles_per_thread = 1 + 30'000 / passes.shape().num_parameters();
+  if (passes.count * num_tiles(passes.rows()) >= 2 * tiles_per_thread)
+    return parallel_tasks(count, task);
+  for (int64_t i = 0; i < count; ++i) task(i);
+}
 
 template <class T>
 void dispatch_tiles(const Pass<T>& pass, int64_t begin, int64_t end, const T* cotangents,
@@ -77,31 +92,21 @@ int num_chunks(int64_t rows) {
 
 template <class T>
 void forward(const Passes<T>& passes, T* jets) {
-  const int64_t tiles = num_tiles(passes.rows());
-  parallel_ranges(passes.count * tiles, tiles_per_thread(passes.shape()),
-                  [&](int64_t begin, int64_t end) {
-                    for (int64_t at = begin; at < end; ++at) {
-                      const auto network = static_cast<int>(at / tiles);
-                      dispatch_tiles<T>(passes.of[network], at % tiles, at % tiles + 1, nullptr,
-                                        jets + passes.first_jet(network));
-                    }
-                  });
+  share_out(passes, num_tiles(passes.rows()), [&](int network, int64_t tile) {
+    dispatch_tiles<T>(passes.of[network], tile, tile + 1, nullptr,
+                      jets + passes.first_jet(network));
+  });
 }
 
 template <class T>
 void backward(const Passes<T>& passes, const T* cotangents, const PartialSums<T>& partial) {
   const int64_t tiles = num_tiles(passes.rows());
-  const int chunks = passes.count * partial.chunks;
-  const int grain = passes.count * tiles < 2 * tiles_per_thread(passes.shape()) ? chunks : 1;
-  parallel_ranges(chunks, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t at = begin; at < end; ++at) {
-      const auto network = static_cast<int>(at / partial.chunks);
-      const int64_t chunk = at % partial.chunks;
-      std::fill_n(partial.gradients[at], passes.shape().num_parameters(), T(0));
-      dispatch_tiles<T>(passes.of[network], tiles * chunk / partial.chunks,
-                        tiles * (chunk + 1) / partial.chunks,
-                        cotangents + passes.first_jet(network), partial.gradients[at]);
-    }
+  share_out(passes, partial.chunks, [&](int network, int64_t chunk) {
+    T* sums = partial.gradients[network * partial.chunks + chunk];
+    std::fill_n(sums, passes.shape().num_parameters(), T(0));
+    dispatch_tiles<T>(passes.of[network], tiles * chunk / partial.chunks,
+                      tiles * (chunk + 1) / partial.chunks, cotangents + passes.first_jet(network),
+                      sums);
   });
 }
 

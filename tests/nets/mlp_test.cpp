@@ -52,17 +52,24 @@ TEST_P(EachActivation, MatchesItOnABatchTooLargeForTheTape) {
   expect_agreement({13, 64, 3, GetParam()}, at::kDouble, 5003, 1e-12);
 }
 
-TEST_P(EachActivation, MatchesItWhereOnlySomeRowsHaveALossOnTheGradient) {
-  const Tensor cotangents = random_tensor({130, 6}, 2);
-  cotangents.slice(1, 1).zero_();
-  // The tiles before, between and after these have none.
-  cotangents[63][5] = cotangents[96][1] = 1;
-  const auto gradient = [&](Backend backend) {
-    const Mlp network = test_network({5, 64, 3, GetParam()}, backend, at::kDouble);
-    return torch::autograd::grad({network.jets(random_tensor({130, 5}, 1))}, {network.parameters()},
-                                 {cotangents})[0];
-  };
-  EXPECT_TRUE(is_close(gradient(Backend::fused), gradient(Backend::reference), 1e-12));
+TEST_P(EachActivation, MatchesItWhereRowsLackALossOnTheGradientOrAnyLoss) {
+  // The larger batch has no tape.
+  for (const int64_t rows : {230, 5003}) {
+    const Tensor cotangents = random_tensor({rows, 6}, 2);
+    const Tensor draws = random_tensor({rows, 2}, 3);
+    cotangents.slice(1, 0, 1).mul_(draws.slice(1, 0, 1) > 0);
+    cotangents.slice(1, 1).mul_(draws.slice(1, 1) > 0);
+    // A tile with no loss, one with values alone, and one whose last rows have no loss.
+    cotangents.slice(0, 0, 96).zero_();
+    cotangents.slice(0, 32, 75).select(1, 0).fill_(1);
+    cotangents[64][5] = 1;
+    const auto gradient = [&](Backend backend) {
+      const Mlp network = test_network({5, 64, 3, GetParam()}, backend, at::kDouble);
+      return torch::autograd::grad({network.jets(random_tensor({rows, 5}, 1))},
+                                   {network.parameters()}, {cotangents})[0];
+    };
+    EXPECT_TRUE(is_close(gradient(Backend::fused), gradient(Backend::reference), 1e-12));
+  }
 }
 
 TEST_P(EachActivation, MatchesItInSinglePrecisionOnEveryInstructionSet) {
