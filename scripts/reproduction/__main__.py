@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="Only list the shipped experiments")
     add("--profile", choices=("fast", "paper"), help="paper is for a GPU [fast]")
     add("--quick", action="store_true", help="One seed and a few steps, to try the pipeline")
+    add("--seeds", type=positive, help="The most seeds for a row [as each experiment says]")
     add("--out", type=Path, metavar="FOLDER", help="[runs/reproduce, or runs/reproduce-quick]")
     add("--jobs", type=positive, help="Runs at a time [one for each GPU, or else each core]")
     add("--threads", type=positive, help="For each run [its share of the cores]")
@@ -73,6 +74,8 @@ def main(arguments: argparse.Namespace) -> int:
 
     requests = arguments.experiments or shipped()
     experiments = [read_experiment(r, arguments.profile, arguments.quick) for r in requests]
+    if arguments.seeds:
+        experiments = [experiment.with_at_most(arguments.seeds) for experiment in experiments]
     if arguments.list:
         print("\n".join(f"{experiment.name:<22}{experiment.title}" for experiment in experiments))
         return 0

@@ -79,6 +79,9 @@ class Experiment:
     measure: str
     is_shipped: bool
 
+    def with_at_most(self, seeds: int) -> "Experiment":
+        return replace(self, rows=[replace(row, seeds=min(row.seeds, seeds)) for row in self.rows])
+
 
 def read_starts(node: Node, folder: Path) -> bytes:
     """A file, or a grid with a value or [first, last, count] for each state."""

@@ -57,6 +57,10 @@ class Reproduce(SweepTest):
             sum("boundary: 45000" in p.read_text() for p in self.out.glob("inputs/*")), 1
         )
 
+    def test_the_seeds_can_be_limited(self):
+        messages = self.reproduce("comparison", "ilq", "--seeds=2", "--tables-only", status=1)
+        self.assertIn(f"{12 * 2 + 6} runs have not finished", messages)
+
     def test_a_sweep_has_intervals_and_shares_runs(self):
         self.reproduce(sweep=SWEEP + "vary: {network.width: [32, 64]}")
         values = [
