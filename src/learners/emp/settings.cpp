@@ -135,8 +135,15 @@ EmpSettings paper_settings() {
   return settings;
 }
 
-EmpSettings anchored_settings(const GameInfo& info) {
+EmpSettings self_supervised_settings() {
   EmpSettings settings;
+  // An untrained A forces all starts to pass on one side, and later training keeps to that side.
+  settings.control.safety_branch = false;
+  return settings;
+}
+
+EmpSettings anchored_settings(const GameInfo& info) {
+  EmpSettings settings = self_supervised_settings();
   // The size of a play's cost. With more, the optimiser's noise drowns the slopes that set
   // controls.
   settings.network.cost_scale = 10;
@@ -191,7 +198,7 @@ EmpSettings newton_settings() {
 
 EmpSettings fast_settings(const GameInfo& info, Recipe recipe) {
   if (recipe == Recipe::anchored) return anchored_settings(info);
-  return recipe == Recipe::newton ? newton_settings() : EmpSettings();
+  return recipe == Recipe::newton ? newton_settings() : self_supervised_settings();
 }
 
 /// A game in the paper's units was written for training without anchors. Three settings need the
@@ -238,8 +245,6 @@ EmpSettings EmpSettings::defaults(const GameInfo& info, bool is_paper, Recipe re
   }
 
   scale_losses(settings.losses, units);
-  // An untrained A forces all starts to pass on one side, and later training keeps to that side.
-  if (recipe != Recipe::newton) settings.control.safety_branch = false;
   // Otherwise the network would spend itself on cancelling g.
   if (units.is_terminal_cost_stiff) settings.network.terminal = TerminalForm::loss;
   return settings;
