@@ -44,7 +44,8 @@ struct UniformPoint : UniformPoints {
 }  // namespace
 
 void run(const Launch& launch, const CopyRows& copy) {
-  for_each_row(launch, batch_grain, CopyRow{copy});
+  // A drawn row is a miss in the cache for each tensor.
+  for_each_row(launch, batch_grain / 8, CopyRow{copy});
 }
 
 void run(const Launch& launch, const RowsOnPolicy& rows) {

@@ -96,16 +96,19 @@ Batch take_rows(const Batch& rows, const Tensor& indices) {
 }
 
 Batch draw_rows(const std::vector<RowDraw>& draws, const Tensor& step) {
-  int64_t count = 0;
-  for (const RowDraw& draw : draws) count += draw.count.value_or(count_rows(*draw.rows));
-  Batch drawn = empty_rows(*draws.front().rows, count);
+  const auto count_of = [](const RowDraw& draw) {
+    return draw.count.value_or(count_rows(*draw.rows));
+  };
+  int64_t all = 0;
+  for (const RowDraw& draw : draws) all += count_of(draw);
+  Batch drawn = empty_rows(*draws.front().rows, all);
   for (int64_t first = 0; const RowDraw& draw : draws) {
-    const int64_t size = count_rows(*draw.rows);
+    const int64_t count = count_of(draw);
     RowCopier copier({.draw = {.random = draw.random,
                                .step = draw.count ? step.data_ptr<int64_t>() : nullptr,
-                               .end = size}});
-    copier.add(*draw.rows, drawn, first, draw.count.value_or(size)).finish();
-    first += draw.count.value_or(size);
+                               .end = count_rows(*draw.rows)}});
+    copier.add(*draw.rows, drawn, first, count).finish();
+    first += count;
   }
   return drawn;
 }

@@ -14,7 +14,7 @@ namespace {
 
 /// On the CPU a thread plays this many from start to end. It is fixed, so that the order of the
 /// rows does not depend on the thread count.
-constexpr int64_t trajectories_per_part = 32;
+constexpr int64_t trajectories_per_part = 16;
 
 /// A deviation ends within the first of this many parts of the horizon.
 constexpr int deviation_parts = 3;
