@@ -29,6 +29,27 @@ class TensorLaw final : public runtime::Law {
   Recentring recentre_;
 };
 
+Tensor with_all_rows(const Game& game, const States& at, const Tensor& initial,
+                     const std::function<void(const PlainRows&)>& body) {
+  const Tensor times = at.times.to(at::kCPU, at::kDouble).contiguous();
+  const Tensor states = at.values.to(at::kCPU, at::kDouble).contiguous();
+  TORCH_CHECK(states.dim() == 2 && states.size(1) == game.info().num_states() &&
+                  times.numel() == states.size(0),
+              "expected one time and ", game.info().num_states(), " states a row");
+  const Tensor controls = empty_as(states, {at.size(), game.info().num_controls()});
+  if (initial.defined()) controls.copy_(initial);
+  if (at.size() > 0) {
+    body({0, static_cast<int>(at.size()), times.data_ptr<double>(), states.data_ptr<double>(),
+          controls.data_ptr<double>()});
+  }
+  return controls.to(at.values.options());
+}
+
+PlainRows part_of(const PlainRows& all, const GameInfo& info, int64_t first, int64_t end) {
+  return {first, static_cast<int>(end - first), all.times + first,
+          all.states + first * info.num_states(), all.controls + first * info.num_controls()};
+}
+
 }  // namespace
 
 PlainGame::PlainGame(const Game& game, const ControlPeriod& period, bool may_recede) : game_(game) {
@@ -64,28 +85,21 @@ PlainGame::PlainGame(const Game& game, const ControlPeriod& period, bool may_rec
 
 Tensor on_plain_rows(const Game& game, const States& at, const Tensor& initial,
                      const std::function<void(const PlainRows&)>& body) {
-  const Tensor times = at.times.to(at::kCPU, at::kDouble).contiguous();
-  const Tensor states = at.values.to(at::kCPU, at::kDouble).contiguous();
-  TORCH_CHECK(states.dim() == 2 && states.size(1) == game.info().num_states() &&
-                  times.numel() == states.size(0),
-              "expected one time and ", game.info().num_states(), " states a row");
-  const Tensor controls = empty_as(states, {at.size(), game.info().num_controls()});
-  if (initial.defined()) controls.copy_(initial);
-  if (at.size() == 0) return controls.to(at.values.options());
-  parallel_ranges(at.size(), 16, [&](int64_t first, int64_t end) {
-    body({first, static_cast<int>(end - first), times.data_ptr<double>() + first,
-          rows_of<const double>(states)[first], rows_of<double>(controls)[first]});
+  return with_all_rows(game, at, initial, [&](const PlainRows& all) {
+    parallel_ranges(all.count, 16, [&](int64_t first, int64_t end) {
+      body(part_of(all, game.info(), first, end));
+    });
   });
-  return controls.to(at.values.options());
 }
 
 Tensor for_each_state(const Game& game, const States& at, const Tensor& initial,
                       const std::function<void(int64_t, double, const double*, double*)>& body) {
-  const int64_t n = game.info().num_states();
-  const int64_t m = game.info().num_controls();
-  return on_plain_rows(game, at, initial, [&](const PlainRows& rows) {
-    for (int i = 0; i < rows.count; ++i)
-      body(rows.first + i, rows.times[i], rows.states + i * n, rows.controls + i * m);
+  return with_all_rows(game, at, initial, [&](const PlainRows& all) {
+    // A row that searches takes a thousand times as long as one that follows its plan.
+    parallel_tasks(all.count, [&](int64_t row) {
+      const PlainRows own = part_of(all, game.info(), row, row + 1);
+      body(row, *own.times, own.states, own.controls);
+    });
   });
 }
 
