@@ -157,6 +157,30 @@ def commands() -> Rows:
     ]
 
 
+def slowest() -> Rows:
+    """The features that take longest, once each."""
+    scored = f"emp_eval {trained_briefly()} --set=evaluation={{starts:100,ground_truth:false}}"
+    steps = f"emp_train --config=case1 {PINN} --set=training={{steps:100,validation_starts:1}}"
+    calls = {
+        "100 starts against constant": into_new_folder(scored, "--opponent=constant"),
+        "100 starts against adversarial": into_new_folder(scored, "--opponent=adversarial"),
+        "The Nash check of 20 starts": into_new_folder(scored, "--nash=20"),
+        "emp_check, ferries": words("emp_check --config=ferries --quiet"),
+        "emp_check, junction": words("emp_check --config=junction --quiet"),
+    }
+    rows: Rows = [["Whole command, or training alone", "Seconds"]]
+    rows += [[name, timed(call).seconds] for name, call in calls.items()]
+    for setting in (
+        "network.width=64",
+        "network.width=128",
+        "network.width=256",
+        "game.horizon=30",
+    ):
+        timing = own_seconds(f"{steps} --set={setting}", len(os.sched_getaffinity(0)))
+        rows.append([f"100 steps, {setting}", timing.seconds])
+    return rows
+
+
 def growth() -> Rows:
     rows: Rows = [["Case 1", "Seconds", "Peak MB"]]
     draw = random.Random(0).uniform
@@ -178,7 +202,9 @@ def growth() -> Rows:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (commands, threads, overhead, growth)}
+    sections = {
+        section.__name__: section for section in (commands, slowest, threads, overhead, growth)
+    }
     if unknown := set(sys.argv[2:]) - set(sections):
         sys.exit(f"there is no benchmark '{unknown.pop()}'. There are: {', '.join(sections)}")
     with tempfile.TemporaryDirectory() as scratch:
