@@ -186,6 +186,20 @@ TEST_F(StandIn, AStepOfCase3KeepsToItsLaunchesAndNeverWaits) {
   EXPECT_LE((more.launches - few.launches) / 16, 25) << "with its share of the rollouts";
 }
 
+TEST_F(StandIn, AWholeRunOfCase3KeepsToItsLaunches) {
+  // All steps of every stage, at sizes that change only how long a launch takes.
+  Checkpoint none;
+  take_counts();
+  train(test_config("case3", {"training.validation_starts=1", "network={width: 32, depth: 2}",
+                              "rollouts={trajectories: 1, states: 2, period: 0.5}",
+                              "refinement={trajectories: 1, states: 2, grid_step: 0.5}",
+                              "residual={states: 1, boundary_states: 1}"}),
+        none, device);
+  const int64_t launches = take_counts().launches;
+  RecordProperty("launches", static_cast<int>(launches));
+  EXPECT_LE(launches, 300'000);
+}
+
 class Choice : public StandIn {
  protected:
   /// Returns the warning of `auto`.
