@@ -16,6 +16,7 @@ methods:
     profiles:
       fast:
         losses: {value: 1}
+        rollouts: {hard_share: 0.25}  # The last collisions are where both cars want to yield.
         control: {safety_threshold: 0}
       paper:
         losses: {boundary: 1500, value: 0.65, safety: 0.65, gradient: 0.45, safety_gradient: 0.45}

@@ -16,7 +16,6 @@ methods:
   emp:
     profiles:
       fast:
-        training: {steps: 10000}
         losses: {value: 0.12}
       paper:
         residual: {states: 40000}

@@ -80,8 +80,7 @@ TEST_P(AnyConfig, TrainsWithEveryValueOfEveryEnumeratedSetting) {
         base.find("recipe") != nullptr && base.find("recipe")->items[0] == "anchored";
     if (is_anchored && assignment == "rollouts.enabled=false") config.set("residual.enabled=true");
     if (assignment == "rollouts.sweep=held" || assignment == "rollouts.multiplier=jump") {
-      for (const char* without_newton : {"losses.control=0", "rollouts.hard_share=0"})
-        config.set(without_newton);
+      config.set("losses.control=0");
       if (assignment != "rollouts.sweep=held") config.set("rollouts.sweep=held");
     }
     Checkpoint none;

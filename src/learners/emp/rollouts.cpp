@@ -73,9 +73,9 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       trajectories_(trajectories),
       starts_(game_->info().starts, random, clock.window().options()),
       neighbours_(game_->info().starts, random.fork(1), clock.window().options()),
-      hard_starts_(
-          neighbours_.draw(static_cast<int64_t>(settings.rollouts.hard_share * trajectories),
-                           clock.step().new_zeros(1))),
+      hard_starts_(neighbours_.draw(
+          sweep_.newton ? static_cast<int64_t>(settings.rollouts.hard_share * trajectories) : 0,
+          clock.step().new_zeros(1))),
       carried_starts_(neighbours_.draw(game_->info().is_receding() ? trajectories / 2 : 0,
                                        clock.step().new_ones(1))),
       carries_({{0}, {1}}, random.fork(2), clock.window().options()),

@@ -60,7 +60,8 @@ void bind_rollouts(const Binder& bind, RolloutSettings& rollouts) {
   bind("deviating_share", rollouts.deviating_share, fraction,
        "The share of the plays in which one player at first deviates from the controller.");
   bind("hard_share", rollouts.hard_share, {0, 0.5},
-       "The share of the plays that start near those which were furthest from an equilibrium.");
+       "The share of the plays that start near those which were furthest from an equilibrium. "
+       "Only the Newton sweep measures that, so the other has no such plays.");
 }
 
 void bind_refinement(const Binder& bind, RefinementSettings& refinement) {
@@ -175,7 +176,7 @@ EmpSettings anchored_settings(const GameInfo& info) {
 /// Chosen on the tuning starts of the paper's three cases, together.
 EmpSettings newton_settings() {
   EmpSettings settings;
-  settings.training.schedule.steps = 7000;
+  settings.training.schedule.steps = 10'000;
   // Labels keep a play on its side, so the cheapest paths must choose that while the wall is low.
   settings.training.first_penalty = 0.01;
   settings.rollouts.sweep = SweepKind::newton;
@@ -315,10 +316,10 @@ void EmpSettings::parameters(const Binder& bind) {
   bind("anchors.whitening", anchors.whitening, {0, 1e3},
        "The most that the networks' first layer may magnify a direction in which the solutions "
        "hardly vary. 0 leaves it as it is.");
-  if (rollouts.sweep == SweepKind::held && (losses.control > 0 || rollouts.hard_share > 0))
+  if (rollouts.sweep == SweepKind::held && losses.control > 0)
     bind.refuse("rollouts.sweep",
-                "is 'held', and `losses.control` and `rollouts.hard_share` need 'newton'. Set them "
-                "to 0, or set `recipe: self_supervised`");
+                "is 'held', and `losses.control` needs 'newton'. Set it to 0, or set `recipe: "
+                "self_supervised`");
   if (rollouts.sweep == SweepKind::newton && rollouts.multiplier == Multiplier::jump)
     bind.refuse("rollouts.multiplier",
                 "cannot be 'jump' with a Newton sweep. Set `recipe: self_supervised`");
