@@ -79,7 +79,7 @@ class Experiment:
     measure: str
     is_shipped: bool
 
-    def with_at_most(self, seeds: int) -> "Experiment":
+    def with_at_most(self, seeds: int) -> Experiment:
         return replace(self, rows=[replace(row, seeds=min(row.seeds, seeds)) for row in self.rows])
 
 
