@@ -64,15 +64,15 @@ int64_t num_tiles(int64_t rows) { return (rows + tile_rows - 1) / tile_rows; }
 template <class T>
 void share_out(const Passes<T>& passes, int64_t parts,
                const std::function<void(int network, int64_t part)>& work) {
-  const int64_t count = passes.count * parts;
-  const auto task = [&](int64_t i) {
-    work(passes.count - 1 - static_cast<int>(i / parts), i % parts);
-  };
   // The fewest tiles that outweigh moving the weights and the rows to another core.
-  const int64_t tiles_per_thread = 1 + 30'000 / passes.shape().num_parameters();
-  if (passes.count * num_tiles(passes.rows()) >= 2 * tiles_per_thread)
-    return parallel_tasks(count, task);
-  for (int64_t i = 0; i < count; ++i) task(i);
+  const int64_t tiles_per_task = 1 + 30'000 / passes.shape().num_parameters();
+  const int64_t count = passes.count * parts;
+  const int64_t tasks = std::min(
+      count, std::max<int64_t>(1, passes.count * num_tiles(passes.rows()) / tiles_per_task));
+  parallel_tasks(tasks, [&](int64_t task) {
+    for (int64_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i)
+      work(passes.count - 1 - static_cast<int>(i / parts), i % parts);
+  });
 }
 
 template <class T>
