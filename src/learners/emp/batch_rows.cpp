@@ -96,17 +96,15 @@ Batch take_rows(const Batch& rows, const Tensor& indices) {
 }
 
 Batch draw_rows(const std::vector<RowDraw>& draws, const Tensor& step) {
-  const auto count_of = [](const RowDraw& draw) {
-    return draw.count.value_or(count_rows(*draw.rows));
-  };
   int64_t all = 0;
-  for (const RowDraw& draw : draws) all += count_of(draw);
+  for (const RowDraw& draw : draws) all += draw.count ? *draw.count : count_rows(*draw.rows);
   Batch drawn = empty_rows(*draws.front().rows, all);
   for (int64_t first = 0; const RowDraw& draw : draws) {
-    const int64_t count = count_of(draw);
+    const int64_t available = count_rows(*draw.rows);
+    const int64_t count = draw.count.value_or(available);
     RowCopier copier({.draw = {.random = draw.random,
                                .step = draw.count ? step.data_ptr<int64_t>() : nullptr,
-                               .end = count_rows(*draw.rows)}});
+                               .end = available}});
     copier.add(*draw.rows, drawn, first, count).finish();
     first += count;
   }
