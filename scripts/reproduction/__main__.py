@@ -8,7 +8,7 @@ from pathlib import Path
 
 import slurm
 from documents import InputError
-from experiments import Experiment, Row, read_experiment, shipped
+from experiments import MAX_SEEDS, Experiment, Row, read_experiment, shipped
 from publish import Plan, publish
 from runs import Planner, Run, unfinished_tasks
 from workers import Workers, count_cores, say
@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="Only list the shipped experiments")
     add("--profile", choices=("fast", "paper"), help="paper is for a GPU [fast]")
     add("--quick", action="store_true", help="One seed and a few steps, to try the pipeline")
-    add("--seeds", type=positive, help="The most seeds for a row [as each experiment says]")
+    add("--seeds", type=positive, default=MAX_SEEDS, help="The most seeds for a row [all]")
     add("--out", type=Path, metavar="FOLDER", help="[runs/reproduce, or runs/reproduce-quick]")
     add("--jobs", type=positive, help="Runs at a time [one for each GPU, or else each core]")
     add("--threads", type=positive, help="For each run [its share of the cores]")
@@ -73,9 +73,10 @@ def main(arguments: argparse.Namespace) -> int:
         return slurm.run_part(arguments.tasks, arguments.part, workers)
 
     requests = arguments.experiments or shipped()
-    experiments = [read_experiment(r, arguments.profile, arguments.quick) for r in requests]
-    if arguments.seeds:
-        experiments = [experiment.with_at_most(arguments.seeds) for experiment in experiments]
+    experiments = [
+        read_experiment(request, arguments.profile, arguments.quick, arguments.seeds)
+        for request in requests
+    ]
     if arguments.list:
         print("\n".join(f"{experiment.name:<22}{experiment.title}" for experiment in experiments))
         return 0

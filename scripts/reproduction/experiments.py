@@ -79,9 +79,6 @@ class Experiment:
     measure: str
     is_shipped: bool
 
-    def with_at_most(self, seeds: int) -> Experiment:
-        return replace(self, rows=[replace(row, seeds=min(row.seeds, seeds)) for row in self.rows])
-
 
 def read_starts(node: Node, folder: Path) -> bytes:
     """A file, or a grid with a value or [first, last, count] for each state."""
@@ -140,7 +137,9 @@ def read_condition(node: Node, axes: dict[str, list[Choice]]) -> dict[str, list[
     return condition
 
 
-def read_rows(root: Node, folder: Path, profile: str | None, is_quick: bool) -> list[Row]:
+def read_rows(
+    root: Node, folder: Path, profile: str | None, is_quick: bool, most_seeds: int
+) -> list[Row]:
     top = root.entries(ROW_KEYS + TABLE_KEYS)
     varied = top["vary"].entries() if "vary" in top else {}
     axes = {axis: read_choices(axis, node) for axis, node in varied.items()}
@@ -176,7 +175,7 @@ def read_rows(root: Node, folder: Path, profile: str | None, is_quick: bool) -> 
             root.refuse("runs take the seeds from 0. Give their number as 'seeds'")
         if row.solver and row.evaluate:
             root.refuse("'evaluate' needs a trained run, and a solver leaves none")
-        rows.append(replace(row, seeds=1) if is_quick or row.solver else row)
+        rows.append(replace(row, seeds=1 if is_quick or row.solver else min(row.seeds, most_seeds)))
     return rows
 
 
@@ -185,7 +184,9 @@ def shipped() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(SHIPPED.glob("[0-9]*.yaml"))}
 
 
-def read_experiment(request: str, profile: str | None, is_quick: bool) -> Experiment:
+def read_experiment(
+    request: str, profile: str | None, is_quick: bool, most_seeds: int
+) -> Experiment:
     path, name = Path(request), Path(request).stem
     if not path.is_file():
         if request not in shipped():
@@ -207,7 +208,7 @@ def read_experiment(request: str, profile: str | None, is_quick: bool) -> Experi
         name=name,
         title=text("title", name),
         about=text("about", "").strip(),
-        rows=read_rows(root, path.parent, profile, is_quick),
+        rows=read_rows(root, path.parent, profile, is_quick, most_seeds),
         columns={heading: figure.text() for heading, figure in columns.items()},
         is_long=text("layout", "wide", "long") == "long",
         figures=[title.text() for title in top["figures"].items()] if "figures" in top else [],
