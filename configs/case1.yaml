@@ -15,8 +15,8 @@ methods:
   emp:
     profiles:
       fast:
-        losses: {value: 1}
-        rollouts: {hard_share: 0.25}  # The last collisions are where both cars want to yield.
+        losses: {value: 2, safety_gradient: 0.015}
+        rollouts: {hard_share: 0.25, hard_focus: 4}  # A tie must be settled in the first instants.
         control: {safety_threshold: 0}
       paper:
         losses: {boundary: 1500, value: 0.65, safety: 0.65, gradient: 0.45, safety_gradient: 0.45}

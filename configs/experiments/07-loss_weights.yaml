@@ -8,8 +8,8 @@ vary:
   Large: {none: {}, C1: {}, C2: {}, C3: {}}
 where:
   - {is: {profile: fast, Case: 1, Large: C1}, set: {losses: {boundary: 1.5}}}
-  - {is: {profile: fast, Case: 1, Large: C2}, set: {losses: {value: 70000, safety: 7000}}}
-  - {is: {profile: fast, Case: 1, Large: C3}, set: {losses: {gradient: 100000, control: 150000, safety_gradient: 3000}}}
+  - {is: {profile: fast, Case: 1, Large: C2}, set: {losses: {value: 140000, safety: 7000}}}
+  - {is: {profile: fast, Case: 1, Large: C3}, set: {losses: {gradient: 100000, control: 150000, safety_gradient: 1500}}}
   - {is: {profile: fast, Case: 2, Large: C1}, set: {losses: {boundary: 0.5}}}
   - {is: {profile: fast, Case: 2, Large: C2}, set: {losses: {value: 12000, safety: 3000}}}
   - {is: {profile: fast, Case: 2, Large: C3}, set: {losses: {gradient: 90000, control: 135000, safety_gradient: 2700}}}

@@ -16,7 +16,7 @@ where:
       training: {first_penalty: 1}
       rollouts: {every: 8}
       refinement: {steps: 500, every: 16}
-      losses: {value: 0.55, other_gradients: 0.14, residual: 0.005}
+      losses: {value: 0.55, safety_gradient: 0.01, other_gradients: 0.14, residual: 0.005}
       control: {safety_branch: true}
   - is: {profile: fast, Case: 2, Variant: *held}
     set:

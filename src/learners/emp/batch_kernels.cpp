@@ -1,6 +1,7 @@
 #include "learners/emp/batch_kernels.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace emp {
 namespace {
@@ -23,12 +24,18 @@ struct CopyRow : CopyRows {
   }
 };
 
-struct RowOnPolicy : RowsOnPolicy {
+struct RowToFit : RowsToFit {
   EMP_HD void operator()(int64_t row) const {
     const int64_t play = row % plays;
+    const float first_time = deviation_ends.data != nullptr ? *deviation_ends[play] : 0;
     int64_t skipped = 0;
-    while (skipped < nodes && *times[skipped * plays + play] < *deviation_ends[play]) ++skipped;
-    const int64_t node = skipped + row / plays * (nodes - skipped) / nodes;
+    while (skipped < nodes && *times[skipped * plays + play] < first_time) ++skipped;
+    int64_t place = row / plays;
+    if (play < focused_plays) {
+      const auto all = static_cast<float>(nodes);
+      place = static_cast<int64_t>(std::pow(static_cast<float>(place) / all, focus) * all);
+    }
+    const int64_t node = skipped + place * (nodes - skipped) / nodes;
     indices[row] = std::min(node, nodes - 1) * plays + play;
   }
 };
@@ -48,8 +55,8 @@ void run(const Launch& launch, const CopyRows& copy) {
   for_each_row(launch, batch_grain / 8, CopyRow{copy});
 }
 
-void run(const Launch& launch, const RowsOnPolicy& rows) {
-  for_each_row(launch, batch_grain, RowOnPolicy{rows});
+void run(const Launch& launch, const RowsToFit& rows) {
+  for_each_row(launch, batch_grain, RowToFit{rows});
 }
 
 void run(const Launch& launch, const UniformPoints& points) {

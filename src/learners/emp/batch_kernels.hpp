@@ -26,16 +26,18 @@ struct CopyRows {
 void run(const Launch& launch, const CopyRows& copy);
 
 /// For each node of each play, the row that takes its place. The nodes from a deviation's end on
-/// are spread over all of them.
-struct RowsOnPolicy {
+/// are spread over all of them: evenly, or in the first `focused_plays` by the power `focus`.
+struct RowsToFit {
   int64_t plays = 0;
   int64_t nodes = 0;
   Rows<const float> times;
-  Rows<const float> deviation_ends;
+  Rows<const float> deviation_ends;  ///< May be null.
+  int64_t focused_plays = 0;
+  float focus = 1;
   int64_t* indices = nullptr;
 };
 
-void run(const Launch& launch, const RowsOnPolicy& rows);
+void run(const Launch& launch, const RowsToFit& rows);
 
 /// Uniform states. The first `interior` of their times are uniform in the window before the
 /// horizon, and the rest are at it.

@@ -53,13 +53,18 @@ Batch rollout_rows(const States& at, const Labels& labels) {
   return rows;
 }
 
-Batch Rollouts::on_policy(const Batch& rows) const {
-  if (!deviation_ends.defined()) return rows;
+Batch Rollouts::rows_to_fit(const Batch& rows, int64_t focused_plays, double focus) const {
+  if (!deviation_ends.defined() && focused_plays <= 0) return rows;
   const Tensor& times = rows["rollout.time"];
   const Tensor indices = times.new_empty(times.size(0), at::kLong);
   run(launch_on(times, times.size(0)),
-      RowsOnPolicy{played.size(), times.size(0) / played.size(), rows_of<const float>(times),
-                   rows_of<const float>(deviation_ends), indices.data_ptr<int64_t>()});
+      RowsToFit{.plays = played.size(),
+                .nodes = times.size(0) / played.size(),
+                .times = rows_of<const float>(times),
+                .deviation_ends = rows_of<const float>(deviation_ends),
+                .focused_plays = focused_plays,
+                .focus = static_cast<float>(focus),
+                .indices = indices.data_ptr<int64_t>()});
   return take_rows(rows, indices);
 }
 
@@ -76,6 +81,7 @@ RolloutSampler::RolloutSampler(std::shared_ptr<const Game> game, const EmpSettin
       hard_starts_(neighbours_.draw(
           sweep_.newton ? static_cast<int64_t>(settings.rollouts.hard_share * trajectories) : 0,
           clock.step().new_zeros(1))),
+      hard_focus_(settings.rollouts.hard_focus),
       carried_starts_(neighbours_.draw(game_->info().is_receding() ? trajectories / 2 : 0,
                                        clock.step().new_ones(1))),
       carries_({{0}, {1}}, random.fork(2), clock.window().options()),
@@ -103,9 +109,10 @@ Batch RolloutSampler::sample(const EmpNetworks& networks,
                                              ? deviations_.draw(trajectories_, step_).split(size)
                                              : std::vector<Tensor>(starts.size());
   std::vector<Batch> parts(starts.size());
+  const int64_t focused = hard_focus_ > 1 ? hard_starts_.size(0) : 0;
   for_each_part(step_, std::ssize(parts), [&](int64_t i) {
     const Rollouts rollouts = play(player, starts[i], deviations[i]);
-    parts[i] = rollouts.on_policy(make_rows(rollouts));
+    parts[i] = rollouts.rows_to_fit(make_rows(rollouts), focused - i * size, hard_focus_);
     decrements[i] = rollouts.labels.decrements;
     if (carried_starts_.size(0) > 0) reached[i] = rollouts.played.states;
     // A play with a deviation is off the equilibrium on purpose.

@@ -15,8 +15,9 @@ struct Rollouts {
   Tensor deviation_ends;  ///< [N], in seconds. Undefined if no player deviates.
 
   /// `rows`, which lie on these trajectories, with those from before a deviation's end replaced by
-  /// later ones. Only the later ones are labelled with the controller's own play.
-  Batch on_policy(const Batch& rows) const;
+  /// later ones. Only the later ones are labelled with the controller's own play. The rows of the
+  /// first `focused_plays` crowd toward their start, by the power `focus`.
+  Batch rows_to_fit(const Batch& rows, int64_t focused_plays = 0, double focus = 1) const;
 };
 
 /// What each control period adds to the Bellman operator, as [P, K N].
@@ -42,7 +43,8 @@ class RolloutSampler {
   ///
   /// `rollouts.hard_share` of the starts lie near those whose plays were furthest from an
   /// equilibrium. They gather where the best side to pass on changes, which is where a smooth
-  /// network hesitates and collides.
+  /// network hesitates and collides. Plays leave that surface at once, so `rollouts.hard_focus`
+  /// gives their first nodes more of the rows.
   ///
   /// In a receding game, half of the plays go on from where earlier ones had got to. So the
   /// networks learn, at t = 0, the states that a long play visits.
@@ -71,6 +73,7 @@ class RolloutSampler {
   BoxSampler starts_;
   BoxSampler neighbours_;
   Tensor hard_starts_;
+  double hard_focus_;
   Tensor carried_starts_;
   BoxSampler carries_;
   Recentring recentre_;

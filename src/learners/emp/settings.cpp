@@ -62,6 +62,9 @@ void bind_rollouts(const Binder& bind, RolloutSettings& rollouts) {
   bind("hard_share", rollouts.hard_share, {0, 0.5},
        "The share of the plays that start near those which were furthest from an equilibrium. "
        "Only the Newton sweep measures that, so the other has no such plays.");
+  bind("hard_focus", rollouts.hard_focus, {1, 16},
+       "The power by which the states that are fitted crowd toward the start of those plays. With "
+       "1 they are spread evenly.");
 }
 
 void bind_refinement(const Binder& bind, RefinementSettings& refinement) {

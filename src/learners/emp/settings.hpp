@@ -61,6 +61,7 @@ struct RolloutSettings {
   double jump = 1;
   double deviating_share = 0.2;
   double hard_share = 0;
+  double hard_focus = 1;
 };
 
 /// Solved training starts, which show the networks the best side to pass on.
