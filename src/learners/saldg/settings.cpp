@@ -8,7 +8,7 @@ SaldgSettings SaldgSettings::paper() {
                          .fit = Fit::adam,
                          .width = 32,
                          .nodes = 64,
-                         .attempts = 3};
+                         .attempts = 6};  // Both kinds of guess, as they are, longer and shorter.
   settings.common.schedule.steps = 6000;
   settings.common.shape.adaptive_slope = false;
   settings.common.loop.optimiser = {.kind = OptimiserKind::adam, .beta2 = 0.999};

@@ -6,6 +6,7 @@
 
 #include "learners/saldg/curve.hpp"
 #include "learners/saldg/solve_each.hpp"
+#include "solvers/free_time/guess.hpp"
 #include "support/closed_forms.hpp"
 
 namespace emp::zero_sum {
@@ -135,6 +136,18 @@ TEST(Saldg, KeepsThePapersChoicesAsSettings) {
   EXPECT_TRUE(solves(lake, {"saldg.horizon=4"}, 1e-6));
   EXPECT_EQ(solve(test_experiment(lake, {"saldg={horizon: 2, attempts: 2}"})).paths[0].status,
             PathStatus::diverged);
+}
+
+// With a fixed horizon, Adam runs past it from the longer guesses.
+TEST(Saldg, ThePaperProfileTriesAGuessOfHalfTheFirstOnesTime) {
+  const Experiment experiment = test_experiment(lake, {});
+  const Game& game = *experiment.game;
+  const Tensor start = embed(game.info(), stack_points({game.info().start}))[0];
+  std::vector<double> times;
+  times.reserve(SaldgSettings::paper().attempts);
+  for (int attempt = 0; attempt < SaldgSettings::paper().attempts; ++attempt)
+    times.push_back(make_guess(game, start, false, attempt).final_time);
+  EXPECT_LE(std::ranges::min(times), times.front() / 2);
 }
 
 TEST(Saldg, LearnedControlsAreRefittedToAThousandth) {
