@@ -19,7 +19,8 @@ methods:
         losses: {value: 0.12}
       paper:
         residual: {states: 40000}
-        losses: {boundary: 7000, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
+        # The paper weighs the boundary by 7000, under which little else was learned.
+        losses: {boundary: 10, value: 1.25, safety: 1.25, gradient: 0.125, safety_gradient: 0.125}
         refinement: {cycles: 80}
   epiml:
     profiles:
